@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.21)
+project(klaxon VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Kubernetes-aware anomaly detector and alert emitter")
+
+option(KLAXON_TESTS "Build the unit tests (needs cmocka)" OFF)
+option(KLAXON_WERROR "Treat warnings as errors" OFF)
+set(KLAXON_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+include(cmake/Compiler.cmake)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+foreach(library libcjson libcurl libmicrohttpd libpcre2-8 libxxhash yaml-0.1 zlib)
+  pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
+endforeach()
+
+# One static library per folder of src/, linked to what that folder may use.
+function(klaxon_folder name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  if(NOT sources)
+    add_library(klx_${name} INTERFACE)
+    target_link_libraries(klx_${name} INTERFACE ${ARGN})
+    return()
+  endif()
+  add_library(klx_${name} STATIC ${sources})
+  target_include_directories(klx_${name} PUBLIC include)
+  target_link_libraries(klx_${name} PUBLIC ${ARGN})
+endfunction()
+
+klaxon_folder(base PkgConfig::libxxhash Threads::Threads m)
+klaxon_folder(model klx_base)
+klaxon_folder(yaml klx_model PkgConfig::yaml-0.1)
+klaxon_folder(source klx_model PkgConfig::zlib)
+klaxon_folder(parse klx_model PkgConfig::libcjson)
+klaxon_folder(rules klx_yaml PkgConfig::libpcre2-8)
+klaxon_folder(engine klx_rules)
+klaxon_folder(pipeline klx_source klx_parse klx_engine)
+klaxon_folder(notify klx_model PkgConfig::libcurl PkgConfig::libcjson)
+klaxon_folder(report klx_rules)
+klaxon_folder(daemon klx_pipeline klx_notify klx_report PkgConfig::libmicrohttpd)
+klaxon_folder(cli klx_daemon)
+
+include(cmake/Embed.cmake)
+file(GLOB pack CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} rules/*.yaml)
+klaxon_embed(klx_rules klx_pack_files ${pack})
+
+add_executable(klaxon src/cli/main.c)
+target_link_libraries(klaxon PRIVATE klx_cli)
+
+if(KLAXON_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

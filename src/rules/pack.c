@@ -1,0 +1,3 @@
+#include "klaxon/base/embedded.h"
+
+extern const struct klx_embedded klx_pack_files[];
