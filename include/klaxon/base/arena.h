@@ -1,0 +1,28 @@
+/* Memory for things that all end together: a record's scratch, a loaded rule set. */
+#pragma once
+
+#include "klaxon/base/alloc.h"
+#include "klaxon/base/str.h"
+
+/* All zeros is an empty arena. What it hands out never moves. */
+struct klx_arena {
+    struct klx_arena_block *block;
+    size_t used; /* bytes of the newest block */
+};
+
+/* Zeroed memory for `count` objects, aligned for any type. */
+__attribute__((returns_nonnull)) void *klx_arena_alloc(struct klx_arena *arena, size_t count,
+                                                       size_t size);
+
+/* A copy of `count` objects, such as the items of a finished KLX_VEC. */
+void *klx_arena_copy(struct klx_arena *arena, const void *items, size_t count, size_t size);
+
+/* A copy of `text` with a NUL after it. */
+char *klx_arena_strdup(struct klx_arena *arena, klx_str text);
+
+KLX_PRINTF(2, 3) char *klx_arena_format(struct klx_arena *arena, const char *format, ...);
+
+/* Ends everything handed out but keeps a block, so that a warm arena allocates nothing. */
+void klx_arena_reset(struct klx_arena *arena);
+
+void klx_arena_free(struct klx_arena *arena);

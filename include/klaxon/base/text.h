@@ -1,0 +1,30 @@
+/* Making strangers' bytes fit to show, and finding the name that someone meant. */
+#pragma once
+
+#include "klaxon/base/buf.h"
+
+/* Removes one character from `*text`, which is not empty, and returns its code point. A byte that
+ * is not valid UTF-8 is removed alone and gives U+FFFD. */
+uint32_t klx_utf8_next(klx_str *text);
+
+void klx_utf8_add(struct klx_buf *out, uint32_t code_point);
+
+/* The longest start of `text` within `bytes` that does not end inside a character. */
+klx_str klx_utf8_head(klx_str text, size_t bytes);
+
+size_t klx_utf8_length(klx_str text);
+
+/* Adds `text` as valid UTF-8 that cannot steer a terminal: control and direction characters are
+ * spelt out, as \x1b or \u202e. The first keeps newlines and tabs, the second spells them too. */
+void klx_text_add_printable(struct klx_buf *out, klx_str text);
+void klx_text_add_one_line(struct klx_buf *out, klx_str text);
+
+/* Offer each known name in turn; `best` is then the likeliest to have been meant, or NULL.
+ * Start as `struct klx_suggestion suggestion = {.typed = word}`. */
+struct klx_suggestion {
+    klx_str typed;
+    const char *best;
+    size_t distance;
+};
+
+void klx_suggestion_offer(struct klx_suggestion *suggestion, const char *name);

@@ -1,0 +1,44 @@
+/* One episode of a rule, rendered. It owns plain strings and outlives the rule and the events. */
+#pragma once
+
+#include "klaxon/model/labels.h"
+
+struct klx_alert {
+    char *rule_id;
+    struct klx_labels labels; /* its identity; has `alertname` */
+    struct klx_labels annotations;
+    klx_time starts_at; /* on the log's clock */
+    klx_time ends_at;   /* KLX_NEVER while it fires */
+    uint64_t count;
+    KLX_VEC(char *) samples; /* printable text */
+};
+
+/* Ordered, so that they compare. A missing or unknown `severity` label counts as a warning. */
+enum klx_severity {
+    KLX_SEVERITY_NONE,
+    KLX_SEVERITY_INFO,
+    KLX_SEVERITY_WARNING,
+    KLX_SEVERITY_CRITICAL,
+};
+
+/* A firing alert with nothing in it yet. */
+struct klx_alert *klx_alert_new(const char *rule_id);
+struct klx_alert *klx_alert_copy(const struct klx_alert *alert);
+void klx_alert_free(struct klx_alert *alert);
+
+const char *klx_alert_name(const struct klx_alert *alert);
+enum klx_severity klx_alert_severity(const struct klx_alert *alert);
+bool klx_severity_parse(const char *name, enum klx_severity *severity);
+
+static inline bool klx_alert_firing(const struct klx_alert *alert)
+{
+    return alert->ends_at == KLX_NEVER;
+}
+
+/* Writes the object that `scan` and `watch` print. `status` is left out if it is NULL. */
+void klx_alert_write_json(struct klx_json *json, const struct klx_alert *alert, const char *status);
+
+void klx_alert_save(const struct klx_alert *alert, struct klx_buf *out);
+
+/* NULL if `in` has failed. */
+struct klx_alert *klx_alert_load(struct klx_decoder *in);

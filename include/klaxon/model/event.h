@@ -1,0 +1,77 @@
+/* An event: what one record, or one part of it, says. */
+#pragma once
+
+#include "klaxon/model/schema.h"
+
+typedef void klx_attr_visitor(void *context, klx_str key, klx_str value);
+
+/* How the fields of a base event are found in its record, each when it is first asked for. */
+struct klx_field_reader {
+    /* Missing if the record has no such field. */
+    klx_value (*field)(void *record, klx_slot slot);
+    /* A string, whatever the record made of it, or missing. */
+    klx_value (*attr)(void *record, klx_str key);
+    void (*each_attr)(void *record, klx_attr_visitor *visit, void *context);
+};
+
+/* A field that a derived event adds to its parent's, or gives another value. */
+struct klx_binding {
+    klx_slot slot;
+    klx_value value;
+};
+
+/* An event and every string in it are borrowed until the next record. Read fields only through
+ * klx_event_get() and klx_event_field(). */
+struct klx_event {
+    klx_type_id type;
+    klx_time time;
+
+    /* A derived event has these. */
+    struct klx_event *parent;
+    const struct klx_binding *bindings;
+    size_t binding_count;
+
+    /* A base event has these. */
+    const struct klx_field_reader *reader; /* NULL if every field was set */
+    void *record;
+    uint64_t known; /* a bit for each entry of `values` that is filled in */
+    klx_value values[KLX_BASE_SLOTS];
+};
+
+static inline void klx_event_set(struct klx_event *event, klx_slot slot, klx_value value)
+{
+    event->values[slot] = value;
+    event->known |= UINT64_C(1) << slot;
+}
+
+/* Starts a base event. It leaves `values` untouched, which matters at a million events a second. */
+static inline void klx_event_init(struct klx_event *event, klx_type_id type, klx_time time,
+                                  const struct klx_field_reader *reader, void *record)
+{
+    event->type = type;
+    event->time = time;
+    event->parent = NULL;
+    event->reader = reader;
+    event->record = record;
+    event->known = 0;
+}
+
+/* Starts an event that has `bindings` and, beyond them, the fields of `parent`. */
+static inline void klx_event_derive(struct klx_event *event, klx_type_id type,
+                                    struct klx_event *parent, const struct klx_binding *bindings,
+                                    size_t binding_count)
+{
+    event->type = type;
+    event->time = parent->time;
+    event->parent = parent;
+    event->bindings = bindings;
+    event->binding_count = binding_count;
+}
+
+/* The value in `slot`, which is not KLX_F_ATTRS; missing if the event has none. */
+klx_value klx_event_get(struct klx_event *event, klx_slot slot);
+
+/* The value of any field, `attrs.*` included. */
+klx_value klx_event_field(struct klx_event *event, klx_field field);
+
+void klx_event_each_attr(struct klx_event *event, klx_attr_visitor *visit, void *context);

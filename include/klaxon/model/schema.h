@@ -1,0 +1,77 @@
+/* The base event types and their fields. Rule files number their own types and fields after these.
+ */
+#pragma once
+
+#include "klaxon/model/value.h"
+
+typedef uint32_t klx_type_id;
+enum {
+    KLX_TYPE_LOG,
+    KLX_TYPE_TRACE,
+    KLX_TYPE_STEP,
+    KLX_TYPE_AUDIT,
+    KLX_TYPE_PROBE,
+    KLX_TYPE_KLAXON,
+    KLX_BASE_TYPES,
+};
+
+/* A field name has one slot, in whichever type it occurs. Slots change between releases and
+ * reloads: saved state names fields instead. */
+typedef uint32_t klx_slot;
+enum {
+    KLX_F_TIME,
+    KLX_F_COMPONENT,
+    KLX_F_PHASE,
+    KLX_F_VERSION,
+    KLX_F_UPTIME,
+    KLX_F_LEVEL,
+    KLX_F_CALLER,
+    KLX_F_NAME,
+    KLX_F_SUBJECT,
+    KLX_F_MESSAGE,
+    KLX_F_PATTERN,
+    KLX_F_DURATION,
+    KLX_F_PARENT,
+    KLX_F_KEY,
+    KLX_F_ERROR,
+    KLX_F_TOTAL,
+    KLX_F_STAGE,
+    KLX_F_USER,
+    KLX_F_CODE,
+    KLX_F_FAILED_CHECKS,
+    KLX_F_VERB,
+    KLX_F_RESOURCE,
+    KLX_F_SUBRESOURCE,
+    KLX_F_OBJECT_NAME,
+    KLX_F_OBJECT_NAMESPACE,
+    KLX_F_URL,
+    KLX_F_CLIENT_IP,
+    KLX_F_USER_AGENT,
+    KLX_F_AGENT,
+    KLX_F_AUDIT_ID,
+    KLX_F_ATTRS,
+    KLX_F_RAW,
+    KLX_BASE_SLOTS,
+};
+
+/* A field name, resolved. */
+typedef struct {
+    klx_slot slot;
+    klx_str attr; /* the key, when `slot` is KLX_F_ATTRS */
+} klx_field;
+
+struct klx_base_type {
+    const char *name;
+    const char *help;
+};
+
+struct klx_base_field {
+    const char *name;
+    enum klx_kind kind;
+    unsigned types; /* a bit for each base type that has the field */
+    bool unbounded; /* takes ever new values, so it is unfit to group by */
+    const char *help;
+};
+
+extern const struct klx_base_type klx_base_types[KLX_BASE_TYPES];
+extern const struct klx_base_field klx_base_fields[KLX_BASE_SLOTS];

@@ -1,0 +1,96 @@
+#include "klaxon/base/arena.h"
+
+#include <stdalign.h>
+
+#include "klaxon/base/buf.h"
+
+enum {
+    FIRST_BLOCK = 4 * 1024,
+    LARGEST_KEPT = 64 * 1024, /* blocks double up to here; a larger one serves one request */
+};
+
+struct klx_arena_block {
+    struct klx_arena_block *older;
+    size_t size;
+    alignas(max_align_t) char bytes[];
+};
+
+static void *take(struct klx_arena *arena, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+        klx_out_of_memory();
+    bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+
+    struct klx_arena_block *block = arena->block;
+    if (!block || bytes > block->size - arena->used) {
+        size_t usual = block ? KLX_MIN(2 * block->size, LARGEST_KEPT) : FIRST_BLOCK;
+        size_t block_size = KLX_MAX(usual, bytes);
+        block = klx_realloc(NULL, 1, sizeof *block + block_size);
+        block->older = arena->block;
+        block->size = block_size;
+        *arena = (struct klx_arena){.block = block};
+    }
+    arena->used += bytes;
+    return block->bytes + arena->used - bytes;
+}
+
+void *klx_arena_alloc(struct klx_arena *arena, size_t count, size_t size)
+{
+    void *memory = take(arena, count, size);
+    return memset(memory, 0, count * size);
+}
+
+void *klx_arena_copy(struct klx_arena *arena, const void *items, size_t count, size_t size)
+{
+    void *copy = take(arena, count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+char *klx_arena_strdup(struct klx_arena *arena, klx_str text)
+{
+    char *copy = take(arena, text.len + 1, 1);
+    if (text.len)
+        memcpy(copy, text.ptr, text.len);
+    copy[text.len] = '\0';
+    return copy;
+}
+
+char *klx_arena_format(struct klx_arena *arena, const char *format, ...)
+{
+    struct klx_buf text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    klx_buf_vprintf(&text, format, arguments);
+    va_end(arguments);
+    char *copy = klx_arena_strdup(arena, klx_buf_view(&text));
+    klx_buf_free(&text);
+    return copy;
+}
+
+static void free_blocks(struct klx_arena_block *block)
+{
+    while (block) {
+        struct klx_arena_block *older = block->older;
+        free(block);
+        block = older;
+    }
+}
+
+void klx_arena_reset(struct klx_arena *arena)
+{
+    struct klx_arena_block *block = arena->block;
+    arena->used = 0;
+    if (block && block->size > LARGEST_KEPT) {
+        klx_arena_free(arena);
+    } else if (block && block->older) {
+        free_blocks(block->older);
+        block->older = NULL;
+    }
+}
+
+void klx_arena_free(struct klx_arena *arena)
+{
+    free_blocks(arena->block);
+    *arena = (struct klx_arena){0};
+}

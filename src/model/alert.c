@@ -1,0 +1,118 @@
+#include "klaxon/model/alert.h"
+
+enum {
+    MOST_SAVED_SAMPLES = 64
+};
+
+struct klx_alert *klx_alert_new(const char *rule_id)
+{
+    struct klx_alert *alert = klx_alloc(1, sizeof *alert);
+    alert->rule_id = klx_strdup(rule_id);
+    alert->ends_at = KLX_NEVER;
+    return alert;
+}
+
+struct klx_alert *klx_alert_copy(const struct klx_alert *alert)
+{
+    struct klx_alert *copy = klx_alert_new(alert->rule_id);
+    klx_labels_merge(&copy->labels, &alert->labels);
+    klx_labels_merge(&copy->annotations, &alert->annotations);
+    copy->starts_at = alert->starts_at;
+    copy->ends_at = alert->ends_at;
+    copy->count = alert->count;
+    KLX_EACH (sample, alert->samples)
+        KLX_PUSH(copy->samples, klx_strdup(*sample));
+    return copy;
+}
+
+void klx_alert_free(struct klx_alert *alert)
+{
+    if (!alert)
+        return;
+    free(alert->rule_id);
+    klx_labels_free(&alert->labels);
+    klx_labels_free(&alert->annotations);
+    KLX_EACH (sample, alert->samples)
+        free(*sample);
+    free(alert->samples.items);
+    free(alert);
+}
+
+const char *klx_alert_name(const struct klx_alert *alert)
+{
+    const char *name = klx_labels_get(&alert->labels, "alertname");
+    return name ? name : alert->rule_id;
+}
+
+bool klx_severity_parse(const char *name, enum klx_severity *severity)
+{
+    static const char *const names[] = {
+        [KLX_SEVERITY_NONE] = "none",
+        [KLX_SEVERITY_INFO] = "info",
+        [KLX_SEVERITY_WARNING] = "warning",
+        [KLX_SEVERITY_CRITICAL] = "critical",
+    };
+    for (size_t i = 0; name && i < KLX_COUNT(names); i++) {
+        if (strcmp(name, names[i]) == 0) {
+            *severity = (enum klx_severity)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+enum klx_severity klx_alert_severity(const struct klx_alert *alert)
+{
+    enum klx_severity severity = KLX_SEVERITY_WARNING;
+    klx_severity_parse(klx_labels_get(&alert->labels, "severity"), &severity);
+    return severity;
+}
+
+void klx_alert_write_json(struct klx_json *json, const struct klx_alert *alert, const char *status)
+{
+    klx_json_open(json, '{');
+    klx_json_text(klx_json_key(json, "alert"), klx_alert_name(alert));
+    if (status)
+        klx_json_text(klx_json_key(json, "status"), status);
+    klx_json_text(klx_json_key(json, "rule"), alert->rule_id);
+    klx_labels_write_json(klx_json_key(json, "labels"), &alert->labels);
+    klx_labels_write_json(klx_json_key(json, "annotations"), &alert->annotations);
+    klx_json_time(klx_json_key(json, "starts_at"), alert->starts_at);
+    klx_json_time(klx_json_key(json, "ends_at"), alert->ends_at);
+    klx_json_integer(klx_json_key(json, "count"), (int64_t)alert->count);
+    klx_json_open(klx_json_key(json, "samples"), '[');
+    KLX_EACH (sample, alert->samples)
+        klx_json_text(json, *sample);
+    klx_json_close(json, ']');
+    klx_json_close(json, '}');
+}
+
+void klx_alert_save(const struct klx_alert *alert, struct klx_buf *out)
+{
+    klx_put_bytes(out, klx_str_of(alert->rule_id));
+    klx_labels_save(&alert->labels, out);
+    klx_labels_save(&alert->annotations, out);
+    klx_put_int(out, alert->starts_at);
+    klx_put_int(out, alert->ends_at);
+    klx_put_uint(out, alert->count);
+    klx_put_uint(out, alert->samples.count);
+    KLX_EACH (sample, alert->samples)
+        klx_put_bytes(out, klx_str_of(*sample));
+}
+
+struct klx_alert *klx_alert_load(struct klx_decoder *in)
+{
+    struct klx_alert *alert = klx_alert_new(NULL);
+    alert->rule_id = klx_str_dup(klx_get_bytes(in));
+    klx_labels_load(&alert->labels, in);
+    klx_labels_load(&alert->annotations, in);
+    alert->starts_at = klx_get_time(in);
+    alert->ends_at = klx_get_time(in);
+    alert->count = klx_get_uint(in);
+    for (size_t left = klx_get_count(in, MOST_SAVED_SAMPLES); left > 0; left--)
+        KLX_PUSH(alert->samples, klx_str_dup(klx_get_bytes(in)));
+    if (!in->failed)
+        return alert;
+    klx_alert_free(alert);
+    return NULL;
+}

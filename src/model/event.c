@@ -1,0 +1,44 @@
+#include "klaxon/model/event.h"
+
+_Static_assert(KLX_BASE_SLOTS <= 64, "klx_event.known has a bit for each slot");
+
+static struct klx_event *base_of(struct klx_event *event)
+{
+    while (event->parent)
+        event = event->parent;
+    return event;
+}
+
+klx_value klx_event_get(struct klx_event *event, klx_slot slot)
+{
+    for (; event->parent; event = event->parent)
+        for (size_t i = 0; i < event->binding_count; i++)
+            if (event->bindings[i].slot == slot)
+                return event->bindings[i].value;
+
+    if (slot >= KLX_BASE_SLOTS)
+        return KLX_NO_VALUE;
+    if (event->known >> slot & 1)
+        return event->values[slot];
+    if (slot == KLX_F_TIME)
+        return klx_value_time(event->time);
+
+    klx_value value = event->reader ? event->reader->field(event->record, slot) : KLX_NO_VALUE;
+    klx_event_set(event, slot, value);
+    return value;
+}
+
+klx_value klx_event_field(struct klx_event *event, klx_field field)
+{
+    if (field.slot != KLX_F_ATTRS)
+        return klx_event_get(event, field.slot);
+    event = base_of(event);
+    return event->reader ? event->reader->attr(event->record, field.attr) : KLX_NO_VALUE;
+}
+
+void klx_event_each_attr(struct klx_event *event, klx_attr_visitor *visit, void *context)
+{
+    event = base_of(event);
+    if (event->reader)
+        event->reader->each_attr(event->record, visit, context);
+}

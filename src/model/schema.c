@@ -1,0 +1,60 @@
+#include "klaxon/model/schema.h"
+
+const struct klx_base_type klx_base_types[KLX_BASE_TYPES] = {
+    [KLX_TYPE_LOG] = {"log", "a record that is neither a trace nor an audit record"},
+    [KLX_TYPE_TRACE] = {"trace", "a top-level trace, whole or a fragment"},
+    [KLX_TYPE_STEP] = {"step", "a step or a nested trace inside a trace"},
+    [KLX_TYPE_AUDIT] = {"audit", "one stage of a request in the audit log"},
+    [KLX_TYPE_PROBE] = {"probe", "an answer to klaxon's own GET /readyz, or the lack of one"},
+    [KLX_TYPE_KLAXON] = {"klaxon", "something that the daemon reports about itself"},
+};
+
+enum {
+    LOG = 1 << KLX_TYPE_LOG,
+    TRACE = 1 << KLX_TYPE_TRACE,
+    STEP = 1 << KLX_TYPE_STEP,
+    AUDIT = 1 << KLX_TYPE_AUDIT,
+    PROBE = 1 << KLX_TYPE_PROBE,
+    SELF = 1 << KLX_TYPE_KLAXON,
+    REQUEST = TRACE | STEP | AUDIT,
+    ALL = LOG | REQUEST | PROBE | SELF,
+};
+
+#define FEW false
+#define MANY true
+
+const struct klx_base_field klx_base_fields[KLX_BASE_SLOTS] = {
+    [KLX_F_TIME] = {"time", KLX_TIME, ALL, MANY, "when it was logged"},
+    [KLX_F_COMPONENT] = {"component", KLX_STRING, ALL, FEW, "who logged it: kube-apiserver, etcd"},
+    [KLX_F_PHASE] = {"phase", KLX_STRING, ALL, FEW, "starting, running or stopping"},
+    [KLX_F_VERSION] = {"version", KLX_VERSION, ALL, FEW, "as logged at the last start"},
+    [KLX_F_UPTIME] = {"uptime", KLX_DURATION, ALL, MANY, "since the last start, if one was seen"},
+    [KLX_F_LEVEL] = {"level", KLX_STRING, LOG, FEW, "debug, info, warning, error or fatal"},
+    [KLX_F_CALLER] = {"caller", KLX_STRING, LOG, FEW, "the source file and line"},
+    [KLX_F_NAME] = {"name", KLX_STRING, TRACE | STEP | SELF, FEW,
+                    "what was timed, or what happened"},
+    [KLX_F_SUBJECT] = {"subject", KLX_STRING, SELF, FEW, "the source, receiver or alert concerned"},
+    [KLX_F_MESSAGE] = {"message", KLX_STRING, LOG | SELF, MANY, "without its header and keys"},
+    [KLX_F_PATTERN] = {"pattern", KLX_STRING, LOG, FEW, "the message with what varies masked"},
+    [KLX_F_DURATION] = {"duration", KLX_DURATION, REQUEST | PROBE, MANY, "how long it took"},
+    [KLX_F_PARENT] = {"parent", KLX_STRING, STEP, FEW, "the name of the trace around it"},
+    [KLX_F_KEY] = {"key", KLX_STRING, STEP, MANY, "the etcd key"},
+    [KLX_F_ERROR] = {"error", KLX_STRING, STEP | PROBE, MANY, "what went wrong"},
+    [KLX_F_TOTAL] = {"total", KLX_DURATION, STEP, MANY, "the duration of the whole trace"},
+    [KLX_F_STAGE] = {"stage", KLX_STRING, AUDIT, FEW, "such as ResponseComplete"},
+    [KLX_F_USER] = {"user", KLX_STRING, AUDIT, FEW, "the authenticated user"},
+    [KLX_F_CODE] = {"code", KLX_NUMBER, AUDIT | PROBE, FEW, "the HTTP status; 0 for no answer"},
+    [KLX_F_FAILED_CHECKS] = {"failed_checks", KLX_STRING, PROBE, FEW, "joined by commas"},
+    [KLX_F_VERB] = {"verb", KLX_STRING, REQUEST, FEW, "as in the audit log: get, list, update"},
+    [KLX_F_RESOURCE] = {"resource", KLX_STRING, REQUEST, FEW, "such as pods or leases"},
+    [KLX_F_SUBRESOURCE] = {"subresource", KLX_STRING, REQUEST, FEW, "such as status or exec"},
+    [KLX_F_OBJECT_NAME] = {"object_name", KLX_STRING, REQUEST, MANY, "the object asked for"},
+    [KLX_F_OBJECT_NAMESPACE] = {"object_namespace", KLX_STRING, REQUEST, FEW, "its namespace"},
+    [KLX_F_URL] = {"url", KLX_STRING, REQUEST | PROBE, MANY, "what was asked for"},
+    [KLX_F_CLIENT_IP] = {"client_ip", KLX_STRING, REQUEST, FEW, "the client's address"},
+    [KLX_F_USER_AGENT] = {"user_agent", KLX_STRING, REQUEST, FEW, "the client's User-Agent"},
+    [KLX_F_AGENT] = {"agent", KLX_STRING, REQUEST, FEW, "the same without its version: kubelet"},
+    [KLX_F_AUDIT_ID] = {"audit_id", KLX_STRING, REQUEST, MANY, "the request's id"},
+    [KLX_F_ATTRS] = {"attrs", KLX_STRING, LOG | REQUEST, FEW, "structured keys, or annotations"},
+    [KLX_F_RAW] = {"raw", KLX_STRING, ALL, MANY, "the record as logged, without its envelope"},
+};
