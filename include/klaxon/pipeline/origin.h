@@ -1,0 +1,53 @@
+/* An origin: one component's stream across rotations and restarts, from bytes to alerts.
+ *
+ * It has one parser and one engine. Where the input interleaves the logs of several pods, each gets
+ * a further engine, labelled `pod`, so that they are never merged. */
+#pragma once
+
+#include "klaxon/engine/engine.h"
+#include "klaxon/parse/parser.h"
+
+struct klx_origin_options {
+    struct klx_parse_options parse;
+    struct klx_engine_options engine;
+    klx_time since, until; /* events outside are dropped; 0 is no bound */
+};
+
+struct klx_origin_stats {
+    struct klx_parse_stats parse;
+    struct klx_engine_stats engine; /* summed over its engines */
+    uint64_t streams_folded;        /* events of pods past the cap, which share the first engine */
+    klx_time first, last;           /* the earliest and latest event; 0 before any */
+};
+
+struct klx_origin;
+
+struct klx_origin *klx_origin_new(const struct klx_origin_options *options);
+void klx_origin_free(struct klx_origin *origin);
+
+/* Write bytes to this, and pause and flush it. Its events go to the origin's engines. */
+struct klx_parser *klx_origin_parser(struct klx_origin *origin);
+
+/* Feeds an event that no log holds: a probe's, or klaxon's own. */
+void klx_origin_feed(struct klx_origin *origin, struct klx_event *event);
+
+/* Says that nothing was logged for `quiet` after the last event: moves each clock that far past it.
+ */
+void klx_origin_idle(struct klx_origin *origin, klx_duration quiet);
+
+/* The least `quiet` at which klx_origin_idle() may change an alert, or KLX_NEVER. */
+klx_duration klx_origin_next_idle(const struct klx_origin *origin);
+
+/* As the engine's functions of the same names, over all its engines. */
+void klx_origin_announce(struct klx_origin *origin);
+void klx_origin_each_firing(struct klx_origin *origin, klx_alert_sink *sink, void *context);
+
+/* Engine 0 always exists. NULL past the last. */
+const struct klx_engine *klx_origin_engine(const struct klx_origin *origin, size_t index);
+
+struct klx_origin_stats klx_origin_stats(const struct klx_origin *origin);
+
+/* The parser's and the engines' state. A reload is a save, then a load into a new origin. After a
+ * failed load the origin is only fit to be freed. */
+void klx_origin_save(const struct klx_origin *origin, struct klx_buf *out);
+bool klx_origin_load(struct klx_origin *origin, klx_str saved);

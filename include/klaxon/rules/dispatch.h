@@ -1,0 +1,48 @@
+/* Who wants an event, found at a cost that does not grow with the rules. */
+#pragma once
+
+#include "klaxon/rules/ruleset.h"
+
+enum klx_role {
+    KLX_ROLE_DEFINITION,
+    KLX_ROLE_MATCH, /* a rule's own event */
+    KLX_ROLE_NEXT,  /* the event of its `not_followed_by` */
+    KLX_ROLE_UNTIL,
+    KLX_ROLE_PRESENT, /* evidence of a signal */
+    KLX_ROLE_ABSENT,
+};
+
+struct klx_listener {
+    enum klx_role role;
+    const struct klx_expr *where; /* or NULL */
+    union {
+        const struct klx_definition *definition;
+        const struct klx_rule *rule;
+        const struct klx_signal *signal;
+    };
+};
+
+struct klx_listeners {
+    const struct klx_listener *const *items;
+    size_t count;
+};
+
+/* The listeners of the event's type, less those whose `where` needs a literal that the event lacks.
+ * The caller still evaluates each `where`. Definitions come first, in the order of the files. The
+ * list lasts until the matcher is reset. */
+struct klx_listeners klx_listeners_of(const struct klx_ruleset *set, struct klx_matcher *matcher,
+                                      struct klx_event *event);
+
+/* One way to derive a type from another. */
+struct klx_definition {
+    klx_type_id type;
+    struct klx_selector from;
+    size_t order; /* of two definitions of a type that both match, the lower one wins */
+    struct klx_position position;
+    const struct klx_recipe *recipe; /* its `extract`, `set`, `classify` and `types` */
+};
+
+/* Makes `derived` from `parent`, for which the `where` holds. False if an `extract` does not
+ * match. The fields last until the matcher is reset. */
+bool klx_definition_apply(const struct klx_definition *definition, struct klx_matcher *matcher,
+                          struct klx_event *parent, struct klx_event *derived);

@@ -1,0 +1,39 @@
+/* Typed expressions over an event's fields. A compiled one is immutable and shared by threads. */
+#pragma once
+
+#include "klaxon/model/event.h"
+
+struct klx_expr;
+
+/* One thread's working memory for evaluating: regex state, and whatever is made for one record. */
+struct klx_matcher;
+
+struct klx_matcher *klx_matcher_new(void);
+void klx_matcher_free(struct klx_matcher *matcher);
+
+/* Ends all that was made for the previous record. */
+void klx_matcher_reset(struct klx_matcher *matcher);
+
+/* How often a regex was cut off at a limit, and so taken not to match. If it was, `*last` is where
+ * the last such regex is written, as "FILE:LINE"; it lives as long as its rule set. */
+uint64_t klx_matcher_cutoffs(const struct klx_matcher *matcher, const char **last);
+
+/* A NULL expression holds for every event. */
+bool klx_expr_holds(const struct klx_expr *expr, struct klx_matcher *matcher,
+                    struct klx_event *event);
+
+/* The expression on one line, with parameters filled in. */
+const char *klx_expr_text(const struct klx_expr *expr);
+
+/* The operands of the outermost `and`; an expression without one is its own only clause. */
+size_t klx_expr_clause_count(const struct klx_expr *expr);
+const struct klx_expr *klx_expr_clause(const struct klx_expr *expr, size_t index);
+
+/* A comparison of the form `field > limit` or `field >= limit`, on durations or numbers. */
+struct klx_threshold {
+    const char *name;
+    klx_field field;
+    klx_value limit;
+};
+
+bool klx_expr_threshold(const struct klx_expr *expr, struct klx_threshold *threshold);

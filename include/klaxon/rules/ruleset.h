@@ -1,0 +1,73 @@
+/* The event types, rules and tests in force. Immutable once loaded, so threads may share one. */
+#pragma once
+
+#include "klaxon/rules/rule.h"
+#include "klaxon/rules/test.h"
+
+struct klx_type {
+    const char *name;
+    const char *help; /* or NULL */
+    bool has_attrs;
+    KLX_LIST(struct klx_named_field) fields; /* inherited ones included, `attrs.*` not */
+    KLX_LIST(const struct klx_definition *) definitions; /* none for a base type */
+};
+
+#define KLX_NO_TYPE UINT32_MAX
+
+/* The types from which the engine learns about an origin; KLX_NO_TYPE where nothing defines one. */
+struct klx_reserved_types {
+    klx_type_id started;        /* a process began; it may give `version` */
+    klx_type_id serving;        /* it finished starting */
+    klx_type_id stopping;       /* it began to shut down */
+    klx_type_id component_sign; /* only the `component` that it sets writes such a record */
+};
+
+struct klx_ruleset {
+    KLX_LIST(struct klx_type) types; /* by klx_type_id */
+    KLX_LIST(struct klx_rule) rules; /* the enabled ones */
+    KLX_LIST(struct klx_signal) signals;
+    KLX_LIST(struct klx_rule_test) tests;
+    struct klx_reserved_types reserved;
+    struct klx_ruleset_private *private;
+};
+
+/* A rule file that is already in memory. */
+struct klx_rule_text {
+    const char *name;
+    klx_str content;
+};
+
+/* What to load, in this order. The pack's event types and signals are always loaded. */
+struct klx_rule_sources {
+    bool no_builtin_rules;
+    bool builtin_tests;           /* load the pack's tests too */
+    KLX_LIST(const char *) paths; /* files, directories and globs */
+    KLX_LIST(struct klx_rule_text) texts;
+    KLX_LIST(const char *) settings;      /* "RULE.param=VALUE" */
+    KLX_LIST(const char *) assumptions;   /* "SIGNAL=present" or "SIGNAL=absent" */
+    KLX_LIST(const char *) origin_labels; /* names that `by` may not use, beyond the usual ones */
+};
+
+/* Adds every mistake and warning to `diagnostics`. Returns NULL if there was a mistake. */
+struct klx_ruleset *klx_ruleset_load(const struct klx_rule_sources *sources,
+                                     struct klx_diagnostics *diagnostics);
+void klx_ruleset_free(struct klx_ruleset *set);
+
+/* NULL, or KLX_NO_TYPE, if there is none. */
+const struct klx_rule *klx_ruleset_rule(const struct klx_ruleset *set, const char *id);
+klx_type_id klx_ruleset_type(const struct klx_ruleset *set, const char *name);
+
+/* Compiles an expression from outside a rule file against the fields of `type`. It lives as long
+ * as the set, which must not be in use by another thread yet. NULL after a mistake. */
+const struct klx_expr *klx_ruleset_compile(struct klx_ruleset *set, klx_type_id type, klx_str text,
+                                           struct klx_position at,
+                                           struct klx_diagnostics *diagnostics);
+
+/* A condition on an alert's labels, such as a receiver's `match`: an expression in which every
+ * name is a string field. It stands alone, so it outlives reloads. NULL after a mistake. */
+struct klx_label_filter;
+struct klx_labels;
+struct klx_label_filter *klx_label_filter_new(klx_str text, struct klx_position at,
+                                              struct klx_diagnostics *diagnostics);
+bool klx_label_filter_holds(struct klx_label_filter *filter, const struct klx_labels *labels);
+void klx_label_filter_free(struct klx_label_filter *filter);

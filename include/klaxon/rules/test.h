@@ -1,0 +1,45 @@
+/* A rule test as it was loaded. It belongs to its rule set; the pipeline runs it. */
+#pragma once
+
+#include "klaxon/rules/rule.h"
+
+/* One stretch of input: `log`, `file` or `event`, or none to let time pass. A test lists them under
+ * `steps`, or has the keys of its only step itself. */
+struct klx_test_step {
+    struct klx_position position;
+    klx_str log;
+    const char *file; /* resolved against the test's own file; or NULL */
+    /* `event: {type: probe, duration: 2s}`, for base types that no log holds. */
+    bool has_event;
+    klx_type_id event_type;
+    KLX_LIST(struct klx_binding) event_fields;
+
+    size_t times; /* `repeat: {times, every}`; 1 without it */
+    klx_duration every;
+    klx_duration then;
+};
+
+/* An alert must have what is given here, and may have more. */
+struct klx_expectation {
+    struct klx_position position;
+    const char *alert;
+    KLX_LIST(struct klx_pair) labels;
+    KLX_LIST(struct klx_pair) annotations;
+    bool has_starts_at, has_ends_at, has_count;
+    klx_time starts_at;
+    klx_time ends_at; /* KLX_NEVER for `null`: still firing */
+    uint64_t count;
+};
+
+struct klx_rule_test {
+    const char *name;
+    struct klx_position position;
+    bool builtin;
+    const char *component; /* of the log, or NULL */
+    /* The ids of the rules whose alerts are judged: those of the alerts that `alerts` lists;
+     * without that key, those that the test's file defines or overrides and those that it expects.
+     * Empty, which stands for all, in a file that has neither rules nor overrides. */
+    KLX_LIST(const char *) scope;
+    KLX_LIST(struct klx_test_step) steps;
+    KLX_LIST(struct klx_expectation) expect;
+};

@@ -1,0 +1,72 @@
+/* What the commands share: their description, from which flags are parsed and help is written. */
+#pragma once
+
+#include "klaxon/base/buf.h"
+#include "klaxon/parse/parser.h"
+#include "klaxon/rules/ruleset.h"
+
+enum cli_status {
+    CLI_DONE,
+    CLI_FINDINGS, /* --fail-on, a failed test or check */
+    CLI_TROUBLE,  /* wrong usage, a bad rule file, input that is unreadable or not understood */
+};
+
+struct cli_flag {
+    const char *name; /* without the dashes; NULL ends a table */
+    const char
+        *value; /* "FILE", or choices as "text|json", which are enforced; NULL for a switch */
+    const char *help;
+    bool repeatable;
+};
+
+struct cli_strings {
+    const char **items;
+    size_t count;
+    size_t capacity;
+};
+
+/* A parsed command line. Its strings are those of argv. */
+struct cli_args {
+    const struct cli_command *command;
+    struct cli_strings operands;
+    KLX_VEC(struct cli_given) given;
+};
+
+struct cli_command {
+    const char *name;
+    const char *operands; /* for the usage line: "PATH...", "[FILE...]" */
+    size_t least_operands;
+    const char *summary;          /* one line, in lower case */
+    const char *description;      /* paragraphs, wrapped at 80 columns */
+    const char *examples;         /* command lines, one a line */
+    const struct cli_flag *flags; /* its own, or NULL; every command also has the rule flags */
+    bool reads_logs;              /* it has --year, --timezone and --component too */
+    enum cli_status (*run)(const struct cli_args *args);
+};
+
+extern const struct cli_command cli_scan, cli_watch, cli_events, cli_check, cli_test, cli_explain,
+    cli_rules, cli_patterns, cli_doctor, cli_completion, cli_manual;
+
+/* A flag's value, "" for a switch, or NULL if it was not given. */
+const char *cli_value(const struct cli_args *args, const char *flag);
+
+/* Every value of a repeatable flag. The list belongs to `args`. */
+struct cli_strings cli_values(const struct cli_args *args, const char *flag);
+
+/* Prints the mistake and where to find help. Returns CLI_TROUBLE. */
+KLX_PRINTF(2, 3)
+enum cli_status cli_usage_error(const struct cli_args *args, const char *format, ...);
+
+/* What --rules, --no-builtin-rules, --set and --assume ask for. It borrows from `args`. */
+struct klx_rule_sources cli_rule_sources(const struct cli_args *args);
+
+/* Loads rules and prints mistakes and warnings to stderr. NULL after a mistake. */
+struct klx_ruleset *cli_load_rules(const struct klx_rule_sources *sources);
+
+void cli_print_diagnostics(const struct klx_diagnostics *diagnostics);
+
+/* What --year and --timezone ask for, as of now. False after printing a mistake. */
+bool cli_parse_options(const struct cli_args *args, struct klx_parse_options *options);
+
+/* Writes `text` to stdout and empties it. main() reports a failed write. */
+void cli_print(struct klx_buf *text);

@@ -1,0 +1,25 @@
+# tests/unit/FOLDER/test_NAME.c becomes the program and test FOLDER_NAME. It is linked with
+# src/FOLDER and with the other .c files beside it, which hold what that folder's tests share.
+
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB programs CONFIGURE_DEPENDS unit/*/test_*.c)
+foreach(program ${programs})
+  string(REGEX MATCH "([^/]+)/test_([^/]+)\\.c$" matched ${program})
+  set(folder ${CMAKE_MATCH_1})
+  set(name ${folder}_${CMAKE_MATCH_2})
+
+  if(NOT TARGET support_${folder})
+    file(GLOB support CONFIGURE_DEPENDS unit/${folder}/*.c)
+    list(FILTER support EXCLUDE REGEX "/test_[^/]+$")
+    add_library(support_${folder} STATIC unit/unit.c ${support})
+    target_include_directories(support_${folder} PUBLIC unit ${PROJECT_SOURCE_DIR}/src/${folder})
+    target_link_libraries(support_${folder} PUBLIC klx_${folder} PkgConfig::cmocka)
+  endif()
+
+  add_executable(${name} ${program})
+  target_link_libraries(${name} PRIVATE support_${folder})
+  # Every cmocka test takes a `state`, and few use it.
+  target_compile_options(${name} PRIVATE -Wno-unused-parameter)
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
