@@ -1,0 +1,25 @@
+/* One file, from start to end, as UTF-8. Gzip, UTF-16 and UTF-32 are known by their content. */
+#pragma once
+
+#include "klaxon/base/error.h"
+#include "klaxon/base/str.h"
+
+struct klx_reader;
+
+/* Opens a file or a pipe; "-" is stdin. NULL after filling `error`. */
+struct klx_reader *klx_reader_open(const char *path, struct klx_error *error);
+
+/* Accepts NULL, and leaves stdin open. */
+void klx_reader_close(struct klx_reader *reader);
+
+/* Gives the next bytes, without a byte order mark at the start. They may end anywhere, stay valid
+ * until the next call and are empty only at the end. A pipe gives what it has, waiting only while
+ * it has nothing.
+ *
+ * Fails, naming the file and what to do, for a read error, for a form that klaxon does not read
+ * (zstd, xz, bzip2, zip, tar, a binary journal), and for a gzip file that is cut or damaged, in
+ * which case all that could be read has been given first. */
+bool klx_reader_next(struct klx_reader *reader, klx_str *chunk, struct klx_error *error);
+
+/* How many bytes of the file, as it is stored, have been used. */
+uint64_t klx_reader_position(const struct klx_reader *reader);
