@@ -1,0 +1,44 @@
+#include "trigger.h"
+
+const struct klx_trigger_ops *klx_trigger_ops_of(enum klx_trigger_kind kind)
+{
+    static const struct klx_trigger_ops *const kinds[KLX_TRIGGER_KINDS] = {
+        [KLX_TRIGGER_EACH] = &klx_trigger_each,
+        [KLX_TRIGGER_COUNT] = &klx_trigger_count,
+        [KLX_TRIGGER_PERSISTS] = &klx_trigger_persists,
+        [KLX_TRIGGER_ABSENT] = &klx_trigger_absent,
+        [KLX_TRIGGER_NOT_FOLLOWED_BY] = &klx_trigger_not_followed_by,
+        [KLX_TRIGGER_ANOMALY] = NULL,
+        [KLX_TRIGGER_NEW_VALUE] = NULL,
+    };
+    return kinds[kind];
+}
+
+klx_value klx_named_value(struct klx_event *event, const struct klx_named_field *field)
+{
+    klx_value value = klx_event_field(event, field->field);
+    if (value.kind == KLX_STRING && field->kind != KLX_STRING)
+        return klx_value_parse(value.string, field->kind);
+    return value;
+}
+
+uint64_t klx_value_hash(klx_value value)
+{
+    if (value.kind == KLX_STRING)
+        return klx_str_hash(value.string);
+
+    /* Lowest byte first, so that saved hashes mean the same on every machine. */
+    char bytes[sizeof value.integer];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (char)((uint64_t)value.integer >> (8 * i));
+    return klx_str_hash((klx_str){bytes, sizeof bytes});
+}
+
+klx_time klx_get_past(struct klx_decoder *in, klx_time now)
+{
+    klx_time time = klx_get_time(in);
+    if (time <= now && time != KLX_NEVER)
+        return time;
+    *in = (struct klx_decoder){.failed = true};
+    return 0;
+}
