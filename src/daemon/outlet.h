@@ -1,0 +1,20 @@
+/* stdout or stderr behind a bounded queue, so that a pipe which nobody reads holds nothing up. */
+#pragma once
+
+#include "klaxon/base/time.h"
+
+/* Bytes that may wait. As many again may be with the thread that writes them. */
+#define KLX_OUTLET_BYTES (1024 * 1024)
+
+struct klx_outlet;
+
+struct klx_outlet *klx_outlet_open(int fd, const char *name);
+
+/* Queues one line, newline included, from any thread. It is dropped whole if there is no room. */
+void klx_outlet_write(struct klx_outlet *outlet, klx_str line);
+
+/* Lines that found no room or could not be written. */
+uint64_t klx_outlet_dropped(struct klx_outlet *outlet);
+
+/* Writes what is queued. False if that is not over by `deadline`. */
+bool klx_outlet_close(struct klx_outlet *outlet, klx_mono deadline);
