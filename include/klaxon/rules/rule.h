@@ -16,6 +16,7 @@ struct klx_named_field {
     const char *name; /* as written: "webhook", "attrs.name" */
     klx_field field;
     enum klx_kind kind; /* an `attrs.*` value is a string, to be parsed if this says otherwise */
+    const char *label;  /* the label that it gives in `by`: "some_key" for attrs.some-key */
 };
 
 struct klx_pair {
