@@ -12,7 +12,7 @@
 
 enum {
     CLAUSE_WORDS = 3,    /* a shorter clause, such as "http:", is a prefix and ends nothing */
-    LONGEST_WORD = 48,   /* a longer run of letters is encoded data */
+    LONGEST_WORD = 64,   /* a longer run of letters is encoded data */
     LONGEST_READ = 4096, /* of a message */
 };
 
@@ -21,22 +21,25 @@ enum {
     LOWER = 1 << 0,
     UPPER = 1 << 1,
     DIGIT = 1 << 2,
-    HYPHEN = 1 << 3,
+    JOINER = 1 << 3,
     DOT = 1 << 4,
-    SYMBOL = 1 << 5, /* only data has it */
-    BREAK = 1 << 6,  /* ends a token */
+    MARK = 1 << 5,   /* other punctuation */
+    SYMBOL = 1 << 6, /* only data has it */
+    BREAK = 1 << 7,  /* ends a token */
     LETTER = LOWER | UPPER,
 };
 
-#define CLASS_OF(c)                                                                              \
-    ((c) >= 'a' && (c) <= 'z'                                                           ? LOWER  \
-     : (c) >= 'A' && (c) <= 'Z'                                                         ? UPPER  \
-     : (c) >= '0' && (c) <= '9'                                                         ? DIGIT  \
-     : (c) == '-'                                                                       ? HYPHEN \
-     : (c) == '.'                                                                       ? DOT    \
-     : (c) == '\''                                                                      ? LOWER  \
-     : (c) <= ' ' || (c) == '"' || (c) == '=' || (c) == '(' || (c) == '[' || (c) == '{' ? BREAK  \
-                                                                                        : SYMBOL)
+#define IS_MARK(c) ((c) == ':' || (c) == ',' || (c) == ';' || (c) == '!' || (c) == '?')
+#define IS_OPENER(c) ((c) == '"' || (c) == '(' || (c) == '[' || (c) == '{')
+#define CLASS_OF(c)                                      \
+    (((c) >= 'a' && (c) <= 'z') || (c) == '\''  ? LOWER  \
+     : (c) >= 'A' && (c) <= 'Z'                 ? UPPER  \
+     : (c) >= '0' && (c) <= '9'                 ? DIGIT  \
+     : (c) == '-' || (c) == '_'                 ? JOINER \
+     : (c) == '.'                               ? DOT    \
+     : IS_MARK(c)                               ? MARK   \
+     : (c) <= ' ' || (c) == '=' || IS_OPENER(c) ? BREAK  \
+                                                : SYMBOL)
 #define CLASS_4(c) CLASS_OF(c), CLASS_OF((c) + 1), CLASS_OF((c) + 2), CLASS_OF((c) + 3)
 #define CLASS_16(c) CLASS_4(c), CLASS_4((c) + 4), CLASS_4((c) + 8), CLASS_4((c) + 12)
 #define CLASS_64(c) CLASS_16(c), CLASS_16((c) + 16), CLASS_16((c) + 32), CLASS_16((c) + 48)
@@ -60,8 +63,8 @@ static const klx_str terms[] = {
 
 /* Starts that make a hyphenated token English, where "kube-system" is a name. */
 static const klx_str compounds[] = {
-    KLX_STR_INIT("post-"), KLX_STR_INIT("Post-"), KLX_STR_INIT("pre-"),    KLX_STR_INIT("non-"),
-    KLX_STR_INIT("re-"),   KLX_STR_INIT("read-"), KLX_STR_INIT("client-"), KLX_STR_INIT("time-"),
+    KLX_STR_INIT("post-"), KLX_STR_INIT("Post-"), KLX_STR_INIT("pre-"),  KLX_STR_INIT("non-"),
+    KLX_STR_INIT("re-"),   KLX_STR_INIT("read-"), KLX_STR_INIT("time-"),
 };
 
 /* A plain word is a name when it ends its clause and follows one of these. */
@@ -71,8 +74,11 @@ static const klx_str introducers[] = {
     KLX_STR_INIT("webhook"), KLX_STR_INIT("user"),      KLX_STR_INIT("resource"),
 };
 
-struct template
-{
+/* What is started or shut down is a part of the program, whatever its spelling. */
+static const klx_str starters[] = {KLX_STR_INIT("Starting"), KLX_STR_INIT("down")};
+
+/* A template being written. */
+struct draft {
     char *out;
     size_t len;
     size_t mask_end; /* `len` just after the latest mask, or 0 */
@@ -102,16 +108,16 @@ static bool is_compound(klx_str token)
 }
 
 /* Whether a programmer wrote this token. `seen` is the union of its bytes' classes. */
-static bool is_word(klx_str token, unsigned seen)
+static bool is_word(const struct draft *draft, klx_str token, unsigned seen)
 {
     if (token.len > LONGEST_WORD || token.ptr[0] == '\'')
         return false;
     if (!(seen & ~(unsigned)LETTER))
         return true;
     if (!(class_of(token.ptr[0]) & LETTER))
-        return token.len == 1 && !(seen & DIGIT) && token.ptr[0] > 0;
-    if (!(seen & ~(unsigned)(LETTER | HYPHEN)))
-        return is_compound(token);
+        return token.len == 1 && (seen & JOINER); /* a dash */
+    if (!(seen & ~(unsigned)(LETTER | JOINER)))
+        return is_compound(token) || is_among(draft->last_word, starters, KLX_COUNT(starters));
     /* Host and object names are in lower case, so this is Go: "addrConn.createTransport". */
     if ((seen & ~(unsigned)DIGIT) == (LETTER | DOT))
         return true;
@@ -119,36 +125,42 @@ static bool is_word(klx_str token, unsigned seen)
 }
 
 /* The caller leaves room: see has_room(). */
-static void put(struct template *template, klx_str text)
+static void put(struct draft *draft, klx_str text)
 {
-    memcpy(template->out + template->len, text.ptr, text.len);
-    template->len += text.len;
+    if (text.len)
+        memcpy(draft->out + draft->len, text.ptr, text.len);
+    draft->len += text.len;
 }
 
-static void put_byte(struct template *template, char byte)
+static void put_byte(struct draft *draft, char byte)
 {
-    template->out[template->len++] = byte;
+    draft->out[draft->len++] = byte;
+}
+
+static void put_space(struct draft *draft)
+{
+    if (draft->len && draft->out[draft->len - 1] != ' ')
+        put_byte(draft, ' ');
 }
 
 /* For one more token and the marks around it. */
-static bool has_room(const struct template *template)
+static bool has_room(const struct draft *draft)
 {
-    return template->len + LONGEST_WORD + 2 * sizeof(MASK) <= KLX_PATTERN_MAX;
+    return draft->len + LONGEST_WORD + 2 * sizeof(MASK) <= KLX_PATTERN_MAX;
 }
 
 /* A list of values is one value, or its length would be part of the template. */
-static void put_mask(struct template *template)
+static void put_mask(struct draft *draft)
 {
-    size_t end = template->len;
-    while (end > template->mask_end &&
-           (template->out[end - 1] == ' ' || template->out[end - 1] == ','))
+    size_t end = draft->len;
+    while (end > draft->mask_end && (draft->out[end - 1] == ' ' || draft->out[end - 1] == ','))
         end--;
-    if (end > 0 && end == template->mask_end)
-        template->len = end;
+    if (end > 0 && end == draft->mask_end)
+        draft->len = end;
     else
-        put(template, KLX_STR(MASK));
-    template->mask_end = template->len;
-    template->last_word = (klx_str){0};
+        put(draft, KLX_STR(MASK));
+    draft->mask_end = draft->len;
+    draft->last_word = (klx_str){0};
 }
 
 /* Returns what follows the quoted string that opens at `at`. */
@@ -177,14 +189,9 @@ static const char *skip_enclosed(const char *at, const char *end)
     return *at == '"' ? skip_quoted(at, end) : skip_bracketed(at, end);
 }
 
-static bool is_opener(char byte)
-{
-    return byte == '"' || byte == '(' || byte == '[' || byte == '{';
-}
-
 static bool is_punctuation(char byte)
 {
-    return byte == ':' || byte == ',' || byte == '.' || byte == ';' || byte == '!' || byte == '?';
+    return class_of(byte) & (DOT | MARK);
 }
 
 /* Skips to the next space that is outside quotes and brackets, less any punctuation before it. */
@@ -192,44 +199,120 @@ static const char *skip_value(const char *at, const char *end)
 {
     const char *start = at;
     while (at < end && (unsigned char)*at > ' ')
-        at = is_opener(*at) ? skip_enclosed(at, end) : at + 1;
+        at = IS_OPENER(*at) ? skip_enclosed(at, end) : at + 1;
     while (at > start + 1 && is_punctuation(at[-1]))
         at--;
     return at;
 }
 
-static bool names_something(const struct template *template, klx_str rest)
+/* Whether `text` starts with "v1" or "v1beta2", as a whole token. */
+static bool starts_with_api_version(klx_str text)
 {
-    if (klx_str_starts(rest, KLX_STR(" controller")))
-        return klx_str_equal(template->last_word, KLX_STR("for"));
-    return (!rest.len || rest.ptr[0] == ':' || rest.ptr[0] == '\n') &&
-           is_among(template->last_word, introducers, KLX_COUNT(introducers));
+    if (text.len < 2 || text.ptr[0] != 'v' || !klx_is_digit(text.ptr[1]))
+        return false;
+    return klx_str_find_byte(klx_str_cut(&text, ' '), '.') == KLX_NOT_FOUND;
+}
+
+/* Whether the plain word before `rest` is a name, to judge by its neighbours. */
+static bool is_plain_name(const struct draft *draft, unsigned seen, klx_str rest)
+{
+    if (rest.len < 2 || rest.ptr[0] != ' ')
+        return (!rest.len || rest.ptr[0] == ':' || rest.ptr[0] == '\n') &&
+               is_among(draft->last_word, introducers, KLX_COUNT(introducers));
+    rest = klx_str_between(rest.ptr + 1, rest.ptr + rest.len);
+    if (rest.ptr[0] != 'c')
+        return seen == LOWER && starts_with_api_version(rest); /* the group in "apps v1" */
+    if (klx_str_starts(rest, KLX_STR("controller")))
+        return klx_str_equal(draft->last_word, KLX_STR("for"));
+    return !draft->len && klx_str_starts(rest, KLX_STR("check "));
+}
+
+/* The "role." of an object spelt as kubectl does, "role.rbac.authorization.k8s.io/admin"; else
+ * empty. */
+static klx_str kind_prefix(klx_str token)
+{
+    size_t len = 0;
+    while (len < token.len && class_of(token.ptr[len]) == LOWER)
+        len++;
+    if (!len || len == token.len || len >= LONGEST_WORD || token.ptr[len] != '.')
+        return (klx_str){0};
+    klx_str name = token;
+    bool is_object = klx_str_ends(klx_str_cut(&name, '/'), KLX_STR(".k8s.io")) && name.len &&
+                     !starts_with_api_version(name);
+    return klx_str_head(token, is_object ? len + 1 : 0);
+}
+
+/* Where the token that goes on at `at` ends, less the punctuation after it. Adds to `*seen` the
+ * classes of its bytes. */
+static const char *end_of_token(const char *at, const char *end, unsigned *seen)
+{
+    const char *stop = at;
+    for (unsigned so_far = *seen; at < end && !(class_of(*at) & BREAK); at++) {
+        so_far |= class_of(*at);
+        if (!is_punctuation(*at)) {
+            *seen = so_far;
+            stop = at + 1;
+        }
+    }
+    return stop;
 }
 
 /* Adds the word or value at `at` and returns what follows it. */
-static const char *put_token(struct template *template, const char *at, const char *end)
+static const char *put_token(struct draft *draft, const char *at, const char *end)
 {
-    const char *stop = at;
+    /* Most tokens are plain words: copy while reading, and keep the copy if this is one. */
+    const char *stop = at, *limit = at + KLX_MIN(end - at, LONGEST_WORD);
+    char *copy = draft->out + draft->len;
     unsigned seen = 0;
-    for (unsigned class; stop < end && !((class = class_of(*stop)) & BREAK); stop++)
-        seen |= class;
-    if (stop > at + 1 && is_punctuation(stop[-1])) {
-        while (stop > at + 1 && is_punctuation(stop[-1]))
-            stop--;
-        seen = 0;
-        for (const char *byte = at; byte < stop; byte++)
-            seen |= class_of(*byte);
+    while (stop < limit && class_of(*stop) & LETTER) {
+        seen |= class_of(*stop);
+        *copy++ = *stop++;
     }
+    if (stop < end && *stop != ' ')
+        stop = end_of_token(stop, end, &seen);
 
     klx_str token = klx_str_between(at, stop);
-    if (!is_word(token, seen) || names_something(template, klx_str_between(stop, end))) {
-        put_mask(template);
+    if (!is_word(draft, token, seen) || is_plain_name(draft, seen, klx_str_between(stop, end))) {
+        put(draft, kind_prefix(token));
+        put_mask(draft);
         return skip_value(at, end);
     }
-    put(template, token);
-    template->words += (seen & LETTER) != 0;
-    template->last_word = token;
+    if (seen & ~(unsigned)LETTER)
+        put(draft, token);
+    else
+        draft->len += token.len;
+    draft->words += (seen & LETTER) != 0;
+    draft->last_word = token;
     return stop;
+}
+
+/* Adds the separator or punctuation at `at`, or masks what it opens. Returns what follows. */
+static const char *put_other(struct draft *draft, const char *at, const char *end)
+{
+    bool is_last = at + 1 == end || (unsigned char)at[1] <= ' ';
+    if (*at == '\n')
+        return end;
+    if ((unsigned char)*at <= ' ') {
+        put_space(draft);
+        return at + 1;
+    }
+    if (IS_OPENER(*at)) {
+        put_mask(draft);
+        at = skip_enclosed(at, end);
+        if (at < end && class_of(*at) & LETTER)
+            put_space(draft);
+        return at;
+    }
+    if (*at == ':' && is_last && draft->words >= CLAUSE_WORDS) {
+        put(draft, KLX_STR(": " MASK));
+        return end;
+    }
+    if (is_last || *at == '=')
+        put_byte(draft, *at++);
+    if (is_last)
+        return at;
+    put_mask(draft);
+    return skip_value(at, end);
 }
 
 klx_str klx_pattern_of(klx_str message, klx_str error, char out[KLX_PATTERN_MAX])
@@ -240,31 +323,17 @@ klx_str klx_pattern_of(klx_str message, klx_str error, char out[KLX_PATTERN_MAX]
     if (!message.len)
         return (klx_str){out, 0};
 
-    struct template template = {.out = out};
+    struct draft draft = {.out = out};
     const char *at = message.ptr, *end = at + message.len;
-    while (at < end && *at != '\n' && has_room(&template)) {
-        bool is_last = at + 1 == end || (unsigned char)at[1] <= ' ';
-        if ((unsigned char)*at <= ' ') {
-            if (template.len && out[template.len - 1] != ' ')
-                put_byte(&template, ' ');
+    while (at < end && has_room(&draft)) {
+        if (class_of(*at) & (BREAK | DOT | MARK))
+            at = put_other(&draft, at, end);
+        else
+            at = put_token(&draft, at, end);
+        if (at < end && *at == ' ') {
+            put_space(&draft);
             at++;
-        } else if (*at == ':' && is_last && template.words >= CLAUSE_WORDS) {
-            put(&template, KLX_STR(": " MASK));
-            break;
-        } else if (is_punctuation(*at) && is_last) {
-            put_byte(&template, *at++);
-        } else if (*at == '=') {
-            put_byte(&template, *at++);
-            if (!is_last) {
-                put_mask(&template);
-                at = skip_value(at, end);
-            }
-        } else if (is_opener(*at)) {
-            put_mask(&template);
-            at = skip_enclosed(at, end);
-        } else {
-            at = put_token(&template, at, end);
         }
     }
-    return klx_str_trim((klx_str){out, template.len});
+    return klx_str_trim((klx_str){out, draft.len});
 }
