@@ -8,8 +8,8 @@ const struct klx_trigger_ops *klx_trigger_ops_of(enum klx_trigger_kind kind)
         [KLX_TRIGGER_PERSISTS] = &klx_trigger_persists,
         [KLX_TRIGGER_ABSENT] = &klx_trigger_absent,
         [KLX_TRIGGER_NOT_FOLLOWED_BY] = &klx_trigger_not_followed_by,
-        [KLX_TRIGGER_ANOMALY] = NULL,
-        [KLX_TRIGGER_NEW_VALUE] = NULL,
+        [KLX_TRIGGER_ANOMALY] = &klx_trigger_anomaly,
+        [KLX_TRIGGER_NEW_VALUE] = &klx_trigger_new_value,
     };
     return kinds[kind];
 }

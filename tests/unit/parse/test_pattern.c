@@ -20,7 +20,7 @@ static void masks_data(void **state)
     static const struct example examples[] = {
         {"", ""},
         {"  plain   words stay\n", "plain words stay"},
-        {"took 1.5s, or 709.154µs.", "took <*>."},
+        {"took 1.5s, or 709.154µs.", "took <*>, or <*>."},
         {"dial 10.0.0.1:443 and [::1]:2379 now", "dial <*> and <*> now"},
         {"lost 4f6de4fe-5377-4fdc-a70b-0cfea43ab09b again", "lost <*> again"},
         {"GET https://a.example.com/x?y=1 failed", "GET <*> failed"},

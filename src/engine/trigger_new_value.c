@@ -1,0 +1,259 @@
+/* `new_value`: holds once when a value that the learning period did not show has come `at_least`
+ * times `within` a while. Only the hashes of values are kept.
+ *
+ * A value is *pending* from its first event, *reported* from the instant that it holds, and in the
+ * end *known*. One that stays rare for as long as the learning period is known without an alert,
+ * as it would have been had it come a little earlier. */
+#include <sys/queue.h>
+
+#include "klaxon/base/map.h"
+#include "trigger.h"
+
+enum {
+    MOST_VALUES = 16384, /* of a rule; the one that has been silent longest makes room */
+    MOST_TIMES =
+        2 * KLX_MAX_AT_LEAST, /* of all its pending values; beyond it they are known at once */
+};
+
+/* Saved state holds these numbers. */
+enum standing {
+    KNOWN,
+    PENDING,
+    REPORTED, /* its events still join the open episode */
+};
+
+struct value {
+    uint64_t hash;
+    enum standing standing;
+    klx_time until;          /* the last instant before it is known */
+    KLX_VEC(klx_time) times; /* while pending: its events in the window, from `oldest` on */
+    size_t oldest;
+    TAILQ_ENTRY(value) link;
+};
+
+struct memory {
+    struct klx_map values;
+    TAILQ_HEAD(, value) by_silence; /* the longest first; set up with the first value */
+    size_t times;
+    struct value *admitted; /* handed from admit() to on_event() */
+};
+
+struct group {
+    size_t reached; /* by the value of its latest event */
+};
+
+static klx_str key_of(const uint64_t *hash)
+{
+    return (klx_str){(const char *)hash, sizeof *hash};
+}
+
+static void settle(struct memory *memory, struct value *value, enum standing standing)
+{
+    memory->times -= value->times.count;
+    free(value->times.items);
+    memset(&value->times, 0, sizeof value->times);
+    value->oldest = 0;
+    value->standing = standing;
+}
+
+static void free_value(void *value)
+{
+    free(((struct value *)value)->times.items);
+    free(value);
+}
+
+static struct value *add_value(struct memory *memory, uint64_t hash)
+{
+    if (!memory->values.count)
+        TAILQ_INIT(&memory->by_silence);
+    struct value *value = klx_alloc(1, sizeof *value);
+    value->hash = hash;
+    klx_map_put(&memory->values, key_of(&value->hash), value);
+    TAILQ_INSERT_TAIL(&memory->by_silence, value, link);
+    return value;
+}
+
+static void forget_most_silent(struct memory *memory)
+{
+    struct value *value = TAILQ_FIRST(&memory->by_silence);
+    TAILQ_REMOVE(&memory->by_silence, value, link);
+    klx_map_remove(&memory->values, key_of(&value->hash));
+    settle(memory, value, KNOWN);
+    free_value(value);
+}
+
+static struct value *first_sight(const struct klx_turn *turn, uint64_t hash)
+{
+    const struct klx_trigger *trigger = &turn->rule->trigger;
+    struct memory *memory = turn->shared;
+    if (memory->values.count == MOST_VALUES) {
+        forget_most_silent(memory);
+        ++*turn->lost;
+    }
+    struct value *value = add_value(memory, hash);
+    if (turn->at.now - turn->at.rule_since >= trigger->new_value.learn) {
+        value->standing = PENDING;
+        value->until = turn->at.now + KLX_MAX(trigger->new_value.learn, trigger->new_value.within);
+    }
+    return value;
+}
+
+/* Each group has its own values. They share a table, so that a group can come and go. */
+static uint64_t hash_in_group(const struct klx_rule *rule, struct klx_event *event, klx_value value)
+{
+    static const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = klx_value_hash(value);
+    KLX_EACH (field, rule->by) {
+        klx_value part = klx_named_value(event, field);
+        hash = hash * odd + (part.kind == KLX_MISSING ? 0 : klx_value_hash(part));
+    }
+    return hash;
+}
+
+static bool admit(const struct klx_turn *turn, struct klx_event *event)
+{
+    klx_value seen = klx_named_value(event, turn->rule->trigger.new_value.of);
+    if (seen.kind == KLX_MISSING)
+        return false;
+
+    struct memory *memory = turn->shared;
+    uint64_t hash = hash_in_group(turn->rule, event, seen);
+    struct value *value = klx_map_get(&memory->values, key_of(&hash));
+    if (value) {
+        TAILQ_REMOVE(&memory->by_silence, value, link);
+        TAILQ_INSERT_TAIL(&memory->by_silence, value, link);
+    } else {
+        value = first_sight(turn, hash);
+    }
+    if (value->standing != KNOWN && turn->at.now > value->until)
+        settle(memory, value, KNOWN);
+    memory->admitted = value;
+    return value->standing != KNOWN;
+}
+
+/* Notes one more event of a pending value, and returns how many it has from `start` on. */
+static size_t count_since(struct memory *memory, struct value *value, klx_time start, klx_time now)
+{
+    KLX_PUSH(value->times, now);
+    memory->times++;
+    while (value->times.items[value->oldest] < start)
+        value->oldest++;
+
+    size_t count = value->times.count - value->oldest;
+    if (value->oldest >= count) {
+        memmove(value->times.items, value->times.items + value->oldest, count * sizeof(klx_time));
+        memory->times -= value->oldest;
+        value->times.count = count;
+        value->oldest = 0;
+    }
+    return count;
+}
+
+static struct klx_verdict on_event(const struct klx_turn *turn, struct klx_event *event)
+{
+    (void)event;
+    const struct klx_trigger *trigger = &turn->rule->trigger;
+    struct memory *memory = turn->shared;
+    struct group *group = turn->state;
+    struct value *value = memory->admitted;
+    klx_time now = turn->at.now, start = now - trigger->new_value.within;
+    struct klx_verdict verdict = {.deadline = now + trigger->new_value.within,
+                                  .lead_up_from = start};
+
+    if (value->standing == REPORTED) {
+        verdict.use = turn->firing ? KLX_USE_EVIDENCE : KLX_USE_NOTHING;
+        group->reached = turn->firing ? trigger->new_value.at_least : 0;
+        return verdict;
+    }
+    group->reached = count_since(memory, value, start, now);
+    if (group->reached >= trigger->new_value.at_least) {
+        settle(memory, value, REPORTED);
+        value->until = now + turn->rule->keep_firing_for;
+        verdict.hold = KLX_HOLDS_ONCE;
+        return verdict;
+    }
+    if (memory->times > MOST_TIMES) {
+        settle(memory, value, KNOWN);
+        ++*turn->lost;
+    }
+    verdict.use = KLX_USE_LEAD_UP;
+    return verdict;
+}
+
+static struct klx_verdict on_deadline(const struct klx_turn *turn)
+{
+    (void)turn;
+    return (struct klx_verdict){.deadline = KLX_NEVER, .lead_up_from = KLX_NEVER};
+}
+
+static void progress(const struct klx_turn *turn, struct klx_progress *progress)
+{
+    const struct group *group = turn->state;
+    progress->reached = klx_value_number((double)group->reached);
+    progress->needed = klx_value_number((double)turn->rule->trigger.new_value.at_least);
+}
+
+static void save_value(const struct value *value, struct klx_buf *out)
+{
+    klx_put_uint(out, value->hash);
+    klx_put_uint(out, value->standing);
+    if (value->standing == KNOWN)
+        return;
+    klx_put_int(out, value->until);
+    klx_put_uint(out, value->times.count - value->oldest);
+    for (size_t i = value->oldest; i < value->times.count; i++)
+        klx_put_int(out, value->times.items[i]);
+}
+
+static void save_shared(const struct klx_turn *turn, struct klx_buf *out)
+{
+    const struct memory *memory = turn->shared;
+    klx_put_uint(out, memory->values.count);
+    for (const struct value *value = TAILQ_FIRST(&memory->by_silence); value;
+         value = TAILQ_NEXT(value, link))
+        save_value(value, out);
+}
+
+static void load_value(const struct klx_turn *turn, struct klx_decoder *in)
+{
+    struct memory *memory = turn->shared;
+    uint64_t hash = klx_get_uint(in), standing = klx_get_uint(in);
+    if (standing > REPORTED || klx_map_get(&memory->values, key_of(&hash))) {
+        in->failed = true;
+        return;
+    }
+    struct value *value = add_value(memory, hash);
+    value->standing = (enum standing)standing;
+    if (standing == KNOWN)
+        return;
+    value->until = klx_get_time(in);
+    for (size_t left = klx_get_count(in, MOST_TIMES - memory->times); left > 0; left--) {
+        KLX_PUSH(value->times, klx_get_past(in, turn->at.now));
+        memory->times++;
+    }
+}
+
+static void load_shared(const struct klx_turn *turn, struct klx_decoder *in)
+{
+    for (size_t left = klx_get_count(in, MOST_VALUES); left > 0 && !in->failed; left--)
+        load_value(turn, in);
+}
+
+static void release_shared(const struct klx_turn *turn)
+{
+    struct memory *memory = turn->shared;
+    klx_map_free(&memory->values, free_value);
+}
+
+const struct klx_trigger_ops klx_trigger_new_value = {
+    .state_size = sizeof(struct group),
+    .shared_size = sizeof(struct memory),
+    .slides = true,
+    .admit = admit,
+    .on_event = on_event,
+    .on_deadline = on_deadline,
+    .progress = progress,
+    .save_shared = save_shared,
+    .load_shared = load_shared,
+    .release_shared = release_shared,
+};
