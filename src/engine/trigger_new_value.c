@@ -35,6 +35,8 @@ struct memory {
     struct klx_map values;
     TAILQ_HEAD(, value) by_silence; /* the longest first; set up with the first value */
     size_t times;
+    int64_t version;        /* of the origin, or 0 */
+    klx_time upgraded_at;   /* when that version started */
     struct value *admitted; /* handed from admit() to on_event() */
 };
 
@@ -110,6 +112,31 @@ static uint64_t hash_in_group(const struct klx_rule *rule, struct klx_event *eve
     return hash;
 }
 
+static void note_version(const struct klx_turn *turn)
+{
+    struct memory *memory = turn->shared;
+    const struct klx_moment *at = &turn->at;
+    if (at->version.kind == KLX_MISSING || at->version.integer == memory->version)
+        return;
+    memory->version = at->version.integer;
+    memory->upgraded_at = KLX_MIN(at->started_at, at->now);
+}
+
+/* A new version rewords messages, which then turn up one by one. An episode that they open is held
+ * for as long as it takes to learn them, so that they make one alert and none is lost. */
+static void hold_after_upgrade(const struct klx_turn *turn, struct klx_verdict *verdict)
+{
+    const struct klx_trigger *trigger = &turn->rule->trigger;
+    const struct memory *memory = turn->shared;
+    klx_time learned = memory->upgraded_at + trigger->new_value.learn;
+    if (trigger->new_value.of->field.slot != KLX_F_PATTERN || turn->at.now >= learned)
+        return;
+    if (turn->firing || verdict->hold != KLX_HOLDS_NOT) {
+        verdict->hold = KLX_HOLDS;
+        verdict->deadline = learned;
+    }
+}
+
 static bool admit(const struct klx_turn *turn, struct klx_event *event)
 {
     klx_value seen = klx_named_value(event, turn->rule->trigger.new_value.of);
@@ -117,6 +144,7 @@ static bool admit(const struct klx_turn *turn, struct klx_event *event)
         return false;
 
     struct memory *memory = turn->shared;
+    note_version(turn);
     uint64_t hash = hash_in_group(turn->rule, event, seen);
     struct value *value = klx_map_get(&memory->values, key_of(&hash));
     if (value) {
@@ -149,9 +177,8 @@ static size_t count_since(struct memory *memory, struct value *value, klx_time s
     return count;
 }
 
-static struct klx_verdict on_event(const struct klx_turn *turn, struct klx_event *event)
+static struct klx_verdict judge(const struct klx_turn *turn)
 {
-    (void)event;
     const struct klx_trigger *trigger = &turn->rule->trigger;
     struct memory *memory = turn->shared;
     struct group *group = turn->state;
@@ -177,6 +204,14 @@ static struct klx_verdict on_event(const struct klx_turn *turn, struct klx_event
         ++*turn->lost;
     }
     verdict.use = KLX_USE_LEAD_UP;
+    return verdict;
+}
+
+static struct klx_verdict on_event(const struct klx_turn *turn, struct klx_event *event)
+{
+    (void)event;
+    struct klx_verdict verdict = judge(turn);
+    hold_after_upgrade(turn, &verdict);
     return verdict;
 }
 
@@ -208,6 +243,8 @@ static void save_value(const struct value *value, struct klx_buf *out)
 static void save_shared(const struct klx_turn *turn, struct klx_buf *out)
 {
     const struct memory *memory = turn->shared;
+    klx_put_int(out, memory->version);
+    klx_put_int(out, memory->upgraded_at);
     klx_put_uint(out, memory->values.count);
     for (const struct value *value = TAILQ_FIRST(&memory->by_silence); value;
          value = TAILQ_NEXT(value, link))
@@ -235,6 +272,9 @@ static void load_value(const struct klx_turn *turn, struct klx_decoder *in)
 
 static void load_shared(const struct klx_turn *turn, struct klx_decoder *in)
 {
+    struct memory *memory = turn->shared;
+    memory->version = klx_get_int(in);
+    memory->upgraded_at = klx_get_past(in, turn->at.now);
     for (size_t left = klx_get_count(in, MOST_VALUES); left > 0 && !in->failed; left--)
         load_value(turn, in);
 }
