@@ -1,6 +1,6 @@
 #include "trigger.h"
 
-const struct klx_trigger_ops *klx_trigger_ops_of(enum klx_trigger_kind kind)
+const struct klx_trigger_ops *klx_trigger_ops_of(const struct klx_trigger *trigger)
 {
     static const struct klx_trigger_ops *const kinds[KLX_TRIGGER_KINDS] = {
         [KLX_TRIGGER_EACH] = &klx_trigger_each,
@@ -11,7 +11,9 @@ const struct klx_trigger_ops *klx_trigger_ops_of(enum klx_trigger_kind kind)
         [KLX_TRIGGER_ANOMALY] = &klx_trigger_anomaly,
         [KLX_TRIGGER_NEW_VALUE] = &klx_trigger_new_value,
     };
-    return kinds[kind];
+    if (trigger->kind == KLX_TRIGGER_COUNT && trigger->count.distinct)
+        return &klx_trigger_count_distinct;
+    return kinds[trigger->kind];
 }
 
 klx_value klx_named_value(struct klx_event *event, const struct klx_named_field *field)

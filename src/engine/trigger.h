@@ -102,13 +102,14 @@ struct klx_trigger_ops {
 
 extern const struct klx_trigger_ops klx_trigger_each;
 extern const struct klx_trigger_ops klx_trigger_count;
+extern const struct klx_trigger_ops klx_trigger_count_distinct;
 extern const struct klx_trigger_ops klx_trigger_persists;
 extern const struct klx_trigger_ops klx_trigger_absent;
 extern const struct klx_trigger_ops klx_trigger_not_followed_by;
 extern const struct klx_trigger_ops klx_trigger_anomaly;
 extern const struct klx_trigger_ops klx_trigger_new_value;
 
-const struct klx_trigger_ops *klx_trigger_ops_of(enum klx_trigger_kind kind);
+const struct klx_trigger_ops *klx_trigger_ops_of(const struct klx_trigger *trigger);
 
 /* A field's value, with an `attrs.*` string parsed as the field's kind; missing if it is not one.
  */

@@ -1,0 +1,47 @@
+/* An origin's clock. It never goes back, whatever the log's timestamps do.
+ *
+ * All state is kept on this clock, and `reading` says which log time it stands for. When the log
+ * jumps back only the reading changes, which rebases every timer and window at once. */
+#pragma once
+
+#include "klaxon/base/codec.h"
+
+/* An event at most this far behind the clock counts as now. */
+#define KLX_LATENESS (60 * KLX_SECOND)
+
+/* All zeros is a clock that has seen no event. */
+struct klx_log_clock {
+    bool running;
+    klx_time now;
+    klx_time reading;
+    klx_time first_seen;
+
+    bool jumped; /* the rest is about the last jump back */
+    klx_time jumped_at;
+    klx_time jumped_from; /* a reading */
+
+    uint64_t late_events;
+    uint64_t jumps;
+};
+
+/* When an event that was logged at `logged` happens: now or later. It may rebase the clock, and
+ * leaves moving it to the caller, who has deadlines to apply on the way. */
+klx_time klx_log_clock_place(struct klx_log_clock *clock, klx_time logged);
+
+/* When the clock will read `logged`, which is not before its reading. */
+klx_time klx_log_clock_when(const struct klx_log_clock *clock, klx_time logged);
+
+/* What the clock will read at `time`, which is not before now. */
+static inline klx_time klx_log_clock_reading_at(const struct klx_log_clock *clock, klx_time time)
+{
+    return clock->reading + (time - clock->now);
+}
+
+static inline void klx_log_clock_move(struct klx_log_clock *clock, klx_time time)
+{
+    clock->reading = klx_log_clock_reading_at(clock, time);
+    clock->now = time;
+}
+
+void klx_log_clock_save(const struct klx_log_clock *clock, struct klx_buf *out);
+void klx_log_clock_load(struct klx_log_clock *clock, struct klx_decoder *in);

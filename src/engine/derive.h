@@ -1,0 +1,32 @@
+/* From a base event to all the events that it gives, each with those who may want it. */
+#pragma once
+
+#include "klaxon/rules/dispatch.h"
+
+struct klx_heard_event {
+    struct klx_event *event;
+    struct klx_listeners listeners;
+};
+
+/* A definition whose parent event exists, and which is yet to be tried. */
+struct klx_candidate {
+    const struct klx_listener *listener;
+    struct klx_event *parent;
+    size_t depth;
+};
+
+struct klx_deriver {
+    const struct klx_ruleset *rules;
+    struct klx_matcher *matcher;
+    size_t *depths; /* by type: its longest chain of definitions from a base type */
+    KLX_VEC(struct klx_heard_event) family; /* the base event, then its derived ones */
+    KLX_VEC(struct klx_candidate) candidates;
+    KLX_VEC(struct klx_event *) spares; /* memory for the derived events */
+};
+
+void klx_deriver_init(struct klx_deriver *deriver, const struct klx_ruleset *rules);
+void klx_deriver_release(struct klx_deriver *deriver);
+
+/* Fills `family` with at most one event of each type, parents before children. It lasts until the
+ * next call. */
+void klx_derive(struct klx_deriver *deriver, struct klx_event *base);

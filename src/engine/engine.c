@@ -1,0 +1,186 @@
+/* The way of one base event: deadlines, derived events, the origin's status, then the rules. */
+#include "episode.h"
+#include "state.h"
+
+struct klx_engine *klx_engine_new(const struct klx_engine_options *options)
+{
+    struct klx_engine *engine = klx_alloc(1, sizeof *engine);
+    engine->scene.sink = options->sink;
+    engine->scene.context = options->context;
+    engine->scene.observer = options->observer;
+    klx_status_init(&engine->scene.status, options->rules, options->labels);
+    klx_deriver_init(&engine->deriver, options->rules);
+
+    engine->rules.count = options->rules->rules.count;
+    engine->rules.items = klx_alloc(engine->rules.count, sizeof *engine->rules.items);
+    KLX_EACH (rule, options->rules->rules)
+        klx_groups_init(&engine->rules.items[rule->index], &engine->scene, rule);
+    return engine;
+}
+
+void klx_engine_free(struct klx_engine *engine)
+{
+    if (!engine)
+        return;
+    KLX_EACH (groups, engine->rules)
+        klx_groups_release(groups);
+    free(engine->rules.items);
+    klx_deriver_release(&engine->deriver);
+    klx_status_release(&engine->scene.status);
+    klx_buf_free(&engine->scene.scratch);
+    free(engine->scene.timers.items);
+    free(engine);
+}
+
+/* Moves the clock to `time`, stopping at each timer that is due by `last_due`. */
+static void run_clock(struct klx_scene *scene, klx_time time, klx_time last_due)
+{
+    scene->heading_for = time;
+    for (klx_time due; (due = klx_timers_next(&scene->timers)) <= last_due;) {
+        klx_log_clock_move(&scene->clock, due);
+        klx_episodes_on_timer(scene->timers.items[0]);
+    }
+    klx_log_clock_move(&scene->clock, time);
+}
+
+static void reach_event(struct klx_engine *engine, klx_time logged)
+{
+    struct klx_scene *scene = &engine->scene;
+    bool is_first = !scene->clock.running;
+    klx_time time = klx_log_clock_place(&scene->clock, logged);
+    if (is_first)
+        KLX_EACH (groups, engine->rules)
+            groups->since = time;
+    /* At a tie, events come before timers. */
+    run_clock(scene, time, time - 1);
+}
+
+static void learn_status(struct klx_engine *engine, struct klx_event *base)
+{
+    struct klx_scene *scene = &engine->scene;
+    for (size_t i = 1; i < engine->deriver.family.count; i++)
+        if (klx_status_apply(&scene->status, engine->deriver.family.items[i].event,
+                             scene->clock.now))
+            klx_status_stamp(&scene->status, base, scene->clock.now);
+}
+
+static bool wants(struct klx_engine *engine, const struct klx_listener *listener,
+                  struct klx_event *event)
+{
+    return klx_expr_holds(listener->where, engine->deriver.matcher, event);
+}
+
+static void raise_signal(struct klx_engine *engine, const struct klx_listener *listener,
+                         struct klx_event *event, enum klx_signal_state shown)
+{
+    enum klx_signal_state *state = &engine->scene.status.signals[listener->signal->index];
+    if (*state < shown && wants(engine, listener, event))
+        *state = shown;
+}
+
+static void tell(struct klx_engine *engine, const struct klx_listener *listener,
+                 struct klx_event *event)
+{
+    static void (*const actions[])(struct klx_groups *, struct klx_event *) = {
+        [KLX_ROLE_MATCH] = klx_episodes_on_match,
+        [KLX_ROLE_NEXT] = klx_episodes_on_next,
+        [KLX_ROLE_UNTIL] = klx_episodes_on_until,
+    };
+
+    if (listener->role == KLX_ROLE_PRESENT) {
+        raise_signal(engine, listener, event, KLX_SIGNAL_PRESENT);
+    } else if (listener->role == KLX_ROLE_ABSENT) {
+        raise_signal(engine, listener, event, KLX_SIGNAL_ABSENT);
+    } else {
+        struct klx_groups *groups = &engine->rules.items[listener->rule->index];
+        bool concerned = listener->role == KLX_ROLE_MATCH || !TAILQ_EMPTY(&groups->busy);
+        if (concerned && wants(engine, listener, event))
+            actions[listener->role](groups, event);
+    }
+}
+
+/* Tells either the listeners that are matches, or all the others. */
+static void tell_family(struct klx_engine *engine, bool matches)
+{
+    KLX_EACH (heard, engine->deriver.family)
+        KLX_EACH (listener, heard->listeners)
+            if (((*listener)->role == KLX_ROLE_MATCH) == matches)
+                tell(engine, *listener, heard->event);
+}
+
+void klx_engine_feed(struct klx_engine *engine, struct klx_event *event)
+{
+    struct klx_scene *scene = &engine->scene;
+    scene->stats.events++;
+    reach_event(engine, event->time);
+
+    klx_status_meet(&scene->status, event);
+    klx_status_stamp(&scene->status, event, scene->clock.now);
+    klx_derive(&engine->deriver, event);
+    learn_status(engine, event);
+
+    if (scene->observer.event)
+        KLX_EACH (heard, engine->deriver.family)
+            scene->observer.event(scene->observer.context, heard->event);
+
+    /* Matches go last, so that no record answers or ends what it begins itself. */
+    tell_family(engine, false);
+    tell_family(engine, true);
+}
+
+void klx_engine_advance(struct klx_engine *engine, klx_time now)
+{
+    struct klx_scene *scene = &engine->scene;
+    if (!scene->clock.running || now < scene->clock.reading)
+        return;
+    klx_time time = klx_log_clock_when(&scene->clock, now);
+    run_clock(scene, time, time);
+}
+
+klx_time klx_engine_now(const struct klx_engine *engine)
+{
+    return engine->scene.clock.running ? engine->scene.clock.reading : KLX_NEVER;
+}
+
+klx_time klx_engine_deadline(const struct klx_engine *engine)
+{
+    klx_time due = klx_timers_next(&engine->scene.timers);
+    return due == KLX_NEVER ? KLX_NEVER : klx_log_clock_reading_at(&engine->scene.clock, due);
+}
+
+void klx_engine_announce(struct klx_engine *engine)
+{
+    KLX_EACH (groups, engine->rules)
+        klx_episodes_announce(groups);
+}
+
+void klx_engine_each_firing(struct klx_engine *engine, klx_alert_sink *sink, void *context)
+{
+    KLX_EACH (groups, engine->rules)
+        klx_episodes_each_firing(groups, sink, context);
+}
+
+const struct klx_labels *klx_engine_labels(const struct klx_engine *engine)
+{
+    return &engine->scene.status.labels;
+}
+
+klx_value klx_engine_version(const struct klx_engine *engine)
+{
+    return engine->scene.status.version;
+}
+
+enum klx_signal_state klx_engine_signal(const struct klx_engine *engine,
+                                        const struct klx_signal *signal)
+{
+    return engine->scene.status.signals[signal->index];
+}
+
+struct klx_engine_stats klx_engine_stats(const struct klx_engine *engine)
+{
+    struct klx_engine_stats stats = engine->scene.stats;
+    stats.late_events = engine->scene.clock.late_events;
+    stats.clock_jumps = engine->scene.clock.jumps;
+    stats.regex_cutoffs = klx_matcher_cutoffs(engine->deriver.matcher, &stats.last_cutoff);
+    return stats;
+}

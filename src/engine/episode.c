@@ -1,0 +1,280 @@
+#include "episode.h"
+
+#include "render.h"
+
+static void report_progress(struct klx_group *group)
+{
+    const struct klx_groups *groups = group->owner;
+    struct klx_scene *scene = groups->scene;
+    if (!scene->observer.progress)
+        return;
+
+    klx_buf_rewind(&scene->scratch, 0);
+    klx_render_group(group, &scene->scratch);
+    struct klx_progress progress = {
+        .rule = groups->rule,
+        .group = klx_buf_view(&scene->scratch),
+        .time = scene->clock.reading,
+        .firing = group->episode.open,
+    };
+    if (groups->ops->progress) {
+        struct klx_turn turn = klx_groups_turn(groups, group);
+        groups->ops->progress(&turn, &progress);
+    }
+    scene->observer.progress(scene->observer.context, &progress);
+}
+
+static void add_evidence(struct klx_group *group, const struct klx_sighting *sighting)
+{
+    struct klx_groups *groups = group->owner;
+    if (!group->evidence)
+        group->evidence = klx_evidence_new(groups->rule);
+    groups->scene->stats.evidence_dropped +=
+        klx_evidence_add(group->evidence, sighting, klx_groups_room(groups));
+}
+
+static void drop_evidence(struct klx_group *group)
+{
+    klx_evidence_free(group->evidence);
+    group->evidence = NULL;
+}
+
+static void open_episode(struct klx_group *group)
+{
+    struct klx_groups *groups = group->owner;
+    group->episode = (struct klx_episode){
+        .open = true,
+        .before_component = !groups->scene->status.component.len,
+        .starts_at = groups->scene->clock.reading,
+        .closes_at = KLX_NEVER,
+    };
+    if (!group->evidence)
+        group->evidence = klx_evidence_new(groups->rule);
+    groups->firing++;
+    groups->unannounced++;
+}
+
+static void close_episode(struct klx_group *group)
+{
+    struct klx_groups *groups = group->owner;
+    struct klx_scene *scene = groups->scene;
+    bool announced = group->episode.announced;
+    struct klx_alert *alert = klx_render_alert(group);
+    alert->ends_at = KLX_MAX(scene->clock.reading, alert->starts_at);
+
+    groups->firing--;
+    groups->unannounced -= !announced;
+    group->episode = (struct klx_episode){0};
+    drop_evidence(group);
+    scene->sink(scene->context, alert, announced ? KLX_RESOLVED : KLX_CAME_AND_WENT);
+}
+
+static void trim_lead_up(struct klx_group *group, klx_time from)
+{
+    if (group->owner->ops->slides)
+        klx_lead_up_forget_before(&group->lead_up, from);
+    else if (!group->episode.open && group->evidence && group->evidence->first_at < from)
+        drop_evidence(group);
+}
+
+static void absorb_lead_up(struct klx_group *group)
+{
+    struct klx_groups *groups = group->owner;
+    struct klx_lead_up_cursor cursor = {0};
+    struct klx_sighting sighting;
+    /* The lead-up's memory is about to be free, so it must not crowd out its own evidence. */
+    size_t freed = KLX_MIN(klx_lead_up_bytes(&group->lead_up), group->evidence_bytes);
+    group->evidence_bytes -= freed;
+    groups->evidence_bytes -= freed;
+
+    while (klx_lead_up_next(&group->lead_up, groups->rule, &cursor, &sighting, groups->values))
+        add_evidence(group, &sighting);
+    klx_lead_up_release(&group->lead_up);
+}
+
+static void keep_event(struct klx_group *group, struct klx_event *event, bool as_lead_up)
+{
+    struct klx_groups *groups = group->owner;
+    struct klx_scene *scene = groups->scene;
+    struct klx_sighting sighting =
+        klx_sighting_of(event, groups->rule, scene->clock.now, groups->values);
+    if (!as_lead_up || !groups->ops->slides)
+        add_evidence(group, &sighting);
+    else if (!klx_lead_up_add(&group->lead_up, groups->rule, &sighting, klx_groups_room(groups)))
+        scene->stats.evidence_dropped += groups->rule->columns.count;
+}
+
+/* Carries out a verdict, which is on `event` unless that is NULL. */
+static void obey(struct klx_group *group, struct klx_verdict verdict, struct klx_event *event)
+{
+    const struct klx_rule *rule = group->owner->rule;
+    bool holds_now = verdict.hold != KLX_HOLDS_NOT;
+
+    trim_lead_up(group, verdict.lead_up_from);
+    if (holds_now && !group->episode.open)
+        open_episode(group);
+    if (holds_now && group->lead_up.entries.count)
+        absorb_lead_up(group);
+    if (event && verdict.use != KLX_USE_NOTHING)
+        keep_event(group, event,
+                   !holds_now && (verdict.use == KLX_USE_LEAD_UP || !group->episode.open));
+
+    if (verdict.hold == KLX_HOLDS || rule->until)
+        group->episode.closes_at = KLX_NEVER;
+    else if (holds_now || group->holds)
+        group->episode.closes_at = group->owner->scene->clock.now + rule->keep_firing_for;
+    group->holds = verdict.hold == KLX_HOLDS;
+    group->pinned = verdict.pinned;
+    group->deadline = verdict.deadline;
+}
+
+void klx_episodes_on_match(struct klx_groups *groups, struct klx_event *event)
+{
+    if (groups->ops->admit) {
+        struct klx_turn turn = klx_groups_turn(groups, NULL);
+        if (!groups->ops->admit(&turn, event))
+            return;
+    }
+    struct klx_group *group = klx_groups_obtain(groups, klx_groups_key_of(groups, event));
+    struct klx_turn turn = klx_groups_turn(groups, group);
+    obey(group, groups->ops->on_event(&turn, event), event);
+    report_progress(group);
+    klx_group_settle(group);
+}
+
+static void wake_trigger(struct klx_group *group)
+{
+    const struct klx_trigger_ops *ops = group->owner->ops;
+    struct klx_turn turn = klx_groups_turn(group->owner, group);
+    struct klx_verdict verdict = ops->on_deadline(&turn);
+    obey(group, verdict, NULL);
+    if (verdict.hold != KLX_HOLDS_NOT)
+        report_progress(group);
+}
+
+void klx_episodes_on_timer(struct klx_timer *timer)
+{
+    struct klx_group *group = (struct klx_group *)timer;
+    klx_time now = group->owner->scene->clock.now;
+    /* The trigger goes first: if it holds at the instant of closing, the episode goes on. */
+    if (group->deadline <= now)
+        wake_trigger(group);
+    if (group->episode.open && group->episode.closes_at <= now)
+        close_episode(group);
+    klx_group_settle(group);
+}
+
+static bool type_has(const struct klx_type *type, const struct klx_named_field *field)
+{
+    if (field->field.slot == KLX_F_ATTRS)
+        return type->has_attrs;
+    KLX_EACH (own, type->fields)
+        if (own->field.slot == field->field.slot)
+            return true;
+    return false;
+}
+
+/* A bit for each of the rule's `by` fields that the event's type lacks. */
+static uint64_t lacking_fields(const struct klx_groups *groups, const struct klx_event *event)
+{
+    const struct klx_type *type = &groups->scene->status.rules->types.items[event->type];
+    uint64_t lacking = 0;
+    for (size_t i = 0; i < groups->rule->by.count && i < 64; i++)
+        if (!type_has(type, &groups->rule->by.items[i]))
+            lacking |= UINT64_C(1) << i;
+    return lacking;
+}
+
+static bool keys_agree(klx_str a, klx_str b, uint64_t ignored)
+{
+    for (; a.len || b.len; ignored >>= 1) {
+        bool equal = klx_str_equal(klx_str_cut(&a, '\n'), klx_str_cut(&b, '\n'));
+        if (!equal && !(ignored & 1))
+            return false;
+    }
+    return true;
+}
+
+/* Acts on each busy group that agrees with the event on the `by` fields that its type has. The
+ * overflow group stands in for every group that does not exist. `act` may free the group. */
+static void address(struct klx_groups *groups, struct klx_event *event,
+                    void (*act)(struct klx_group *))
+{
+    if (TAILQ_EMPTY(&groups->busy))
+        return;
+    uint64_t lacking = lacking_fields(groups, event);
+    klx_str key = klx_groups_key_of(groups, event);
+    if (!lacking) {
+        struct klx_group *group = klx_map_get(&groups->by_key, key);
+        if (!group)
+            group = klx_map_get(&groups->by_key, KLX_OVERFLOW_KEY);
+        if (group && group->busy)
+            act(group);
+        return;
+    }
+
+    /* Acting reuses the scratch that the key is in. */
+    char *own_key = klx_str_dup(key);
+    for (struct klx_group *group = TAILQ_FIRST(&groups->busy), *next; group; group = next) {
+        next = TAILQ_NEXT(group, link);
+        if (klx_group_is_overflow(group) ||
+            keys_agree(klx_group_key(group), (klx_str){own_key, key.len}, lacking))
+            act(group);
+    }
+    free(own_key);
+}
+
+static void answer(struct klx_group *group)
+{
+    report_progress(group); /* how long the answer took, before the trigger forgets it */
+    struct klx_turn turn = klx_groups_turn(group->owner, group);
+    obey(group, group->owner->ops->on_next(&turn), NULL);
+    klx_group_settle(group);
+}
+
+void klx_episodes_on_next(struct klx_groups *groups, struct klx_event *event)
+{
+    address(groups, event, answer);
+}
+
+static void end_and_restart(struct klx_group *group)
+{
+    const struct klx_trigger_ops *ops = group->owner->ops;
+    if (!group->episode.open)
+        return;
+    close_episode(group);
+    if (!ops->on_until) {
+        klx_group_free(group);
+        return;
+    }
+    struct klx_turn turn = klx_groups_turn(group->owner, group);
+    obey(group, ops->on_until(&turn), NULL);
+    klx_group_settle(group);
+}
+
+void klx_episodes_on_until(struct klx_groups *groups, struct klx_event *event)
+{
+    if (groups->firing)
+        address(groups, event, end_and_restart);
+}
+
+void klx_episodes_announce(struct klx_groups *groups)
+{
+    struct klx_scene *scene = groups->scene;
+    for (struct klx_group *group = TAILQ_FIRST(&groups->busy); group && groups->unannounced;
+         group = TAILQ_NEXT(group, link)) {
+        if (!group->episode.open || group->episode.announced)
+            continue;
+        group->episode.announced = true;
+        groups->unannounced--;
+        scene->sink(scene->context, klx_render_alert(group), KLX_FIRED);
+    }
+}
+
+void klx_episodes_each_firing(const struct klx_groups *groups, klx_alert_sink *sink, void *context)
+{
+    for (struct klx_group *group = TAILQ_FIRST(&groups->busy); group;
+         group = TAILQ_NEXT(group, link))
+        if (group->episode.open)
+            sink(context, klx_render_alert(group), KLX_STILL_FIRING);
+}

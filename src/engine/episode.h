@@ -1,0 +1,16 @@
+/* The life cycle of alerts: a trigger's verdicts open, feed and close a group's episodes. */
+#pragma once
+
+#include "group.h"
+
+/* An event has come that is the rule's own, the one of its `not_followed_by`, or of its `until`. */
+void klx_episodes_on_match(struct klx_groups *groups, struct klx_event *event);
+void klx_episodes_on_next(struct klx_groups *groups, struct klx_event *event);
+void klx_episodes_on_until(struct klx_groups *groups, struct klx_event *event);
+
+/* The clock stands at a group's timer. */
+void klx_episodes_on_timer(struct klx_timer *timer);
+
+/* As the engine's functions of the same names, for one rule. */
+void klx_episodes_announce(struct klx_groups *groups);
+void klx_episodes_each_firing(const struct klx_groups *groups, klx_alert_sink *sink, void *context);

@@ -1,0 +1,184 @@
+#include "group.h"
+
+#include "klaxon/base/text.h"
+
+void klx_key_add(struct klx_buf *key, klx_value value)
+{
+    size_t start = key->len;
+    if (value.kind == KLX_STRING) {
+        klx_text_add_one_line(key, klx_utf8_head(value.string, KLX_LONGEST_LABEL));
+        klx_str escaped = klx_str_from(klx_buf_view(key), start);
+        klx_buf_rewind(key, start + klx_utf8_head(escaped, KLX_LONGEST_LABEL).len);
+    } else {
+        klx_value_add_text(key, value);
+    }
+    klx_buf_add_byte(key, '\n');
+}
+
+void klx_groups_init(struct klx_groups *groups, struct klx_scene *scene,
+                     const struct klx_rule *rule)
+{
+    const struct klx_trigger_ops *ops = klx_trigger_ops_of(&rule->trigger);
+    *groups = (struct klx_groups){
+        .scene = scene,
+        .rule = rule,
+        .ops = ops,
+        .shared = ops->shared_size ? klx_alloc(1, ops->shared_size) : NULL,
+        .values = klx_alloc(rule->columns.count, sizeof *groups->values),
+    };
+    TAILQ_INIT(&groups->busy);
+    TAILQ_INIT(&groups->idle);
+}
+
+static void free_all(struct klx_group_list *list)
+{
+    for (struct klx_group *group = TAILQ_FIRST(list), *next; group; group = next) {
+        next = TAILQ_NEXT(group, link);
+        klx_group_free(group);
+    }
+}
+
+void klx_groups_release(struct klx_groups *groups)
+{
+    free_all(&groups->busy);
+    free_all(&groups->idle);
+    if (groups->ops->release_shared) {
+        struct klx_turn turn = klx_groups_turn(groups, NULL);
+        groups->ops->release_shared(&turn);
+    }
+    klx_map_free(&groups->by_key, NULL);
+    free(groups->shared);
+    free(groups->values);
+}
+
+klx_str klx_groups_key_of(const struct klx_groups *groups, struct klx_event *event)
+{
+    struct klx_buf *key = &groups->scene->scratch;
+    klx_buf_rewind(key, 0);
+    KLX_EACH (field, groups->rule->by)
+        klx_key_add(key, klx_named_value(event, field));
+    return klx_buf_view(key);
+}
+
+struct klx_group *klx_groups_add(struct klx_groups *groups, klx_str key)
+{
+    struct klx_group *group = klx_alloc(1, sizeof *group + groups->ops->state_size + key.len);
+    char *own_key = memcpy(group->state + groups->ops->state_size, key.ptr, key.len);
+    group->timer = (struct klx_timer){.rank = groups->rule->index, .name = {own_key, key.len}};
+    group->owner = groups;
+    group->deadline = KLX_NEVER;
+
+    klx_map_put(&groups->by_key, klx_group_key(group), group);
+    TAILQ_INSERT_TAIL(&groups->idle, group, link);
+    groups->scene->stats.groups++;
+    return group;
+}
+
+static bool make_room(struct klx_groups *groups)
+{
+    size_t most = groups->ops->most_groups ? groups->ops->most_groups : KLX_MOST_GROUPS;
+    size_t count = groups->by_key.count;
+    if (count < most || (count == most && klx_map_get(&groups->by_key, KLX_OVERFLOW_KEY)))
+        return true;
+
+    struct klx_group *stalest = TAILQ_FIRST(&groups->idle);
+    if (stalest && klx_group_is_overflow(stalest))
+        stalest = TAILQ_NEXT(stalest, link);
+    if (!stalest)
+        return false;
+    klx_group_free(stalest);
+    groups->scene->stats.groups_evicted++;
+    return true;
+}
+
+struct klx_group *klx_groups_obtain(struct klx_groups *groups, klx_str key)
+{
+    struct klx_group *group = klx_map_get(&groups->by_key, key);
+    if (!group && !make_room(groups)) {
+        groups->scene->stats.overflow_events++;
+        key = KLX_OVERFLOW_KEY;
+        group = klx_map_get(&groups->by_key, key);
+    }
+    return group ? group : klx_groups_add(groups, key);
+}
+
+enum klx_room klx_groups_room(const struct klx_groups *groups)
+{
+    if (groups->evidence_bytes < KLX_EVIDENCE_BUDGET / 2)
+        return KLX_ROOM_AMPLE;
+    return groups->evidence_bytes < KLX_EVIDENCE_BUDGET ? KLX_ROOM_TIGHT : KLX_ROOM_NONE;
+}
+
+struct klx_turn klx_groups_turn(const struct klx_groups *groups, struct klx_group *group)
+{
+    struct klx_scene *scene = groups->scene;
+    struct klx_moment at = {
+        .now = scene->clock.now,
+        .heading_for = KLX_MAX(scene->heading_for, scene->clock.now),
+        .first_seen = scene->clock.first_seen,
+        .rule_since = groups->since,
+        .started_at = scene->status.started_at,
+        .phase = klx_status_phase(&scene->status, scene->clock.now),
+        .version = scene->status.version,
+    };
+    return (struct klx_turn){
+        .rule = groups->rule,
+        .at = at,
+        .shared = groups->shared,
+        .state = group ? group->state : NULL,
+        .group = group ? klx_group_key(group) : KLX_STR(""),
+        .firing = group && group->episode.open,
+        .lost = &scene->stats.evidence_dropped,
+    };
+}
+
+static struct klx_group_list *list_of(const struct klx_group *group)
+{
+    return group->busy ? &group->owner->busy : &group->owner->idle;
+}
+
+void klx_group_settle(struct klx_group *group)
+{
+    struct klx_groups *groups = group->owner;
+    bool busy = group->episode.open || group->pinned;
+    if (!busy && group->deadline == KLX_NEVER) {
+        klx_group_free(group);
+        return;
+    }
+
+    if (!busy || !group->busy) {
+        struct klx_group_list *from = list_of(group);
+        group->busy = busy;
+        struct klx_group_list *to = list_of(group);
+        TAILQ_REMOVE(from, group, link);
+        TAILQ_INSERT_TAIL(to, group, link);
+    }
+
+    groups->evidence_bytes -= group->evidence_bytes;
+    group->evidence_bytes =
+        klx_evidence_bytes(group->evidence) + klx_lead_up_bytes(&group->lead_up);
+    groups->evidence_bytes += group->evidence_bytes;
+
+    klx_time closes_at = group->episode.open ? group->episode.closes_at : KLX_NEVER;
+    klx_time due = KLX_MIN(group->deadline, closes_at);
+    klx_timers_set(&groups->scene->timers, &group->timer, KLX_MAX(due, groups->scene->clock.now));
+}
+
+void klx_group_free(struct klx_group *group)
+{
+    struct klx_groups *groups = group->owner;
+    if (groups->ops->release) {
+        struct klx_turn turn = klx_groups_turn(groups, group);
+        groups->ops->release(&turn);
+    }
+    klx_timers_set(&groups->scene->timers, &group->timer, KLX_NEVER);
+    klx_map_remove(&groups->by_key, klx_group_key(group));
+    struct klx_group_list *list = list_of(group);
+    TAILQ_REMOVE(list, group, link);
+    groups->evidence_bytes -= group->evidence_bytes;
+    groups->scene->stats.groups--;
+
+    klx_evidence_free(group->evidence);
+    klx_lead_up_release(&group->lead_up);
+    free(group);
+}

@@ -1,0 +1,117 @@
+/* A rule's groups in one origin: one for each combination of `by` values that has state. */
+#pragma once
+
+#include <stdalign.h>
+#include <sys/queue.h>
+
+#include "clock.h"
+#include "klaxon/base/map.h"
+#include "lead_up.h"
+#include "status.h"
+#include "timers.h"
+
+#define KLX_MOST_GROUPS 1000 /* of one rule, besides the overflow group */
+#define KLX_LONGEST_LABEL 256
+
+/* What all of one rule's groups may spend on evidence. Each always gets a little. */
+#define KLX_EVIDENCE_BUDGET (512 * 1024)
+
+/* What every rule of an engine shares. */
+struct klx_scene {
+    struct klx_log_clock clock;
+    klx_time heading_for; /* see klx_moment */
+    struct klx_timers timers;
+    struct klx_status status;
+    struct klx_engine_stats stats;
+    klx_alert_sink *sink;
+    void *context;
+    struct klx_observer observer;
+    struct klx_buf scratch; /* a key or a description, for the length of one call */
+};
+
+struct klx_episode {
+    bool open;
+    bool announced;
+    bool before_component; /* it opened before the origin's was learned, and stays without it */
+    klx_time starts_at;    /* a log time */
+    klx_time closes_at;    /* KLX_NEVER while the trigger holds, and with `until` */
+};
+
+struct klx_group {
+    struct klx_timer timer; /* first, so that a timer is its group; its `name` is the key */
+    struct klx_groups *owner;
+    TAILQ_ENTRY(klx_group) link;
+    bool busy; /* which of its owner's lists it is in */
+
+    /* Of the trigger's last verdict. */
+    bool holds, pinned;
+    klx_time deadline;
+
+    struct klx_episode episode;
+    /* The open episode's; otherwise NULL, or the lead-up of a trigger that does not slide. */
+    struct klx_evidence *evidence;
+    struct klx_lead_up lead_up;
+    size_t evidence_bytes; /* of both, as last charged to the owner */
+
+    alignas(max_align_t) char state[]; /* the trigger's, and after it the key */
+};
+
+TAILQ_HEAD(klx_group_list, klx_group);
+
+/* It must not move once it is initialised. */
+struct klx_groups {
+    struct klx_scene *scene;
+    const struct klx_rule *rule;
+    const struct klx_trigger_ops *ops;
+    void *shared;   /* the trigger's */
+    klx_time since; /* klx_moment's `rule_since` */
+
+    struct klx_map by_key;
+    struct klx_group_list busy; /* firing or pinned, in the order in which they became so */
+    struct klx_group_list idle; /* the others, from the longest untouched */
+    size_t firing;
+    size_t unannounced;
+    size_t evidence_bytes;
+    klx_value *values; /* room for one event's columns */
+};
+
+/* A key is the `by` values as their labels spell them, each followed by a newline. Values that
+ * would give one label therefore share one group. */
+#define KLX_OVERFLOW_KEY KLX_STR("overflow")
+
+void klx_key_add(struct klx_buf *key, klx_value value);
+
+static inline klx_str klx_group_key(const struct klx_group *group)
+{
+    return group->timer.name;
+}
+
+static inline bool klx_group_is_overflow(const struct klx_group *group)
+{
+    return klx_str_equal(klx_group_key(group), KLX_OVERFLOW_KEY);
+}
+
+void klx_groups_init(struct klx_groups *groups, struct klx_scene *scene,
+                     const struct klx_rule *rule);
+void klx_groups_release(struct klx_groups *groups);
+
+/* The key of an event's group. It lasts until the scene's scratch is used again. */
+klx_str klx_groups_key_of(const struct klx_groups *groups, struct klx_event *event);
+
+/* The group of `key`, which is made if need be. At the cap that evicts an idle group or, if none is
+ * idle, gives the overflow group. Follow it with klx_group_settle(). */
+struct klx_group *klx_groups_obtain(struct klx_groups *groups, klx_str key);
+
+/* Makes the group of a new key, whatever the cap. */
+struct klx_group *klx_groups_add(struct klx_groups *groups, klx_str key);
+
+enum klx_room klx_groups_room(const struct klx_groups *groups);
+
+/* What the trigger is given; `group` may be NULL. */
+struct klx_turn klx_groups_turn(const struct klx_groups *groups, struct klx_group *group);
+
+/* Brings a group's timer, list and charge up to date after a change; frees it if it holds nothing.
+ */
+void klx_group_settle(struct klx_group *group);
+
+void klx_group_free(struct klx_group *group);

@@ -1,0 +1,35 @@
+/* Values that outlive their event: in memory, and in saved state. */
+#pragma once
+
+#include "klaxon/base/codec.h"
+#include "klaxon/model/value.h"
+
+/* A value that owns its string. All zeros is a missing value. */
+struct klx_kept {
+    klx_value value;
+    char *bytes;
+    size_t capacity;
+};
+
+/* Copies `value`, into the memory of the one before if it fits. */
+void klx_kept_set(struct klx_kept *kept, klx_value value);
+void klx_kept_release(struct klx_kept *kept);
+
+void klx_put_value(struct klx_buf *out, klx_value value);
+
+/* A value of `kind`, or a missing one; fails for any other. A string is a view of the input. */
+klx_value klx_get_value(struct klx_decoder *in, enum klx_kind kind);
+
+/* A number below `choices`, such as a member of an enumeration; fails for any other. */
+unsigned klx_get_choice(struct klx_decoder *in, unsigned choices);
+
+/* A section is written in place: open it, add its content, and close it with what opening gave.
+ * klx_get_section() reads it. */
+size_t klx_open_section(const struct klx_buf *out);
+void klx_close_section(struct klx_buf *out, size_t start);
+
+/* Passes on the failure of a section that was read from `in`. */
+static inline void klx_leave_section(struct klx_decoder *in, const struct klx_decoder *section)
+{
+    in->failed |= section->failed;
+}

@@ -1,0 +1,277 @@
+/* Saved state. Brackets are sections, to whose end a later release may add.
+ *
+ *     engine: FORMAT [clock] [status] count [rule]...
+ *     rule:   id match_hash [since columns [shared]] count [group]...
+ *     group:  [alert] key verdict episode [evidence] [lead-up] [trigger]
+ *
+ * `alert` is an announced episode as it was rendered, or empty. It comes first because it is all
+ * that can be read of a group whose rule is gone, and all that is needed to resolve it. */
+#include "render.h"
+#include "state.h"
+
+enum {
+    FORMAT = 1
+};
+
+/* Writes what `statement` adds to `out` as one section. */
+#define IN_SECTION(out, statement)              \
+    do {                                        \
+        size_t section = klx_open_section(out); \
+        statement;                              \
+        klx_close_section(out, section);        \
+    } while (0)
+
+typedef void trigger_saver(const struct klx_turn *turn, struct klx_buf *out);
+typedef void trigger_loader(const struct klx_turn *turn, struct klx_decoder *in);
+
+static void save_trigger(trigger_saver *save, struct klx_turn turn, struct klx_buf *out)
+{
+    IN_SECTION(out, if (save) save(&turn, out));
+}
+
+static void save_announced(struct klx_group *group, struct klx_buf *out)
+{
+    if (!group->episode.announced)
+        return;
+    struct klx_alert *alert = klx_render_alert(group);
+    klx_alert_save(alert, out);
+    klx_alert_free(alert);
+}
+
+static void save_group(struct klx_group *group, struct klx_buf *out)
+{
+    IN_SECTION(out, save_announced(group, out));
+    klx_put_bytes(out, klx_group_key(group));
+    klx_put_bool(out, group->holds);
+    klx_put_bool(out, group->pinned);
+    klx_put_int(out, group->deadline);
+    klx_put_bool(out, group->episode.open);
+    klx_put_bool(out, group->episode.before_component);
+    klx_put_int(out, group->episode.starts_at);
+    klx_put_int(out, group->episode.closes_at);
+    IN_SECTION(out, if (group->evidence) klx_evidence_save(group->evidence, out));
+    IN_SECTION(out, klx_lead_up_save(&group->lead_up, out));
+    save_trigger(group->owner->ops->save, klx_groups_turn(group->owner, group), out);
+}
+
+/* Lists are saved in their order, which loading then gives them again. */
+static void save_list(const struct klx_group_list *list, struct klx_buf *out)
+{
+    for (struct klx_group *group = TAILQ_FIRST(list); group; group = TAILQ_NEXT(group, link))
+        IN_SECTION(out, save_group(group, out));
+}
+
+static void save_common(const struct klx_groups *groups, struct klx_buf *out)
+{
+    klx_put_int(out, groups->since);
+    klx_columns_save(groups->rule, out);
+    save_trigger(groups->ops->save_shared, klx_groups_turn(groups, NULL), out);
+}
+
+static void save_rule(const struct klx_groups *groups, struct klx_buf *out)
+{
+    klx_put_bytes(out, klx_str_of(groups->rule->id));
+    klx_put_uint(out, groups->rule->match_hash);
+    IN_SECTION(out, save_common(groups, out));
+    klx_put_uint(out, groups->by_key.count);
+    save_list(&groups->busy, out);
+    save_list(&groups->idle, out);
+}
+
+void klx_engine_save(const struct klx_engine *engine, struct klx_buf *out)
+{
+    klx_put_uint(out, FORMAT);
+    IN_SECTION(out, klx_log_clock_save(&engine->scene.clock, out));
+    IN_SECTION(out, klx_status_save(&engine->scene.status, out));
+    klx_put_uint(out, engine->rules.count);
+    KLX_EACH (groups, engine->rules)
+        IN_SECTION(out, save_rule(groups, out));
+}
+
+struct loader {
+    struct klx_engine *engine;
+    bool *loaded;              /* by the rule's index */
+    klx_saved_columns columns; /* of the rule at hand */
+    /* To be resolved, but only once all of the state has proved sound. */
+    KLX_VEC(struct klx_alert *) orphans;
+};
+
+static void load_trigger(trigger_loader *load, struct klx_turn turn, struct klx_decoder *in)
+{
+    struct klx_decoder section = klx_get_section(in);
+    if (load && !section.failed)
+        load(&turn, &section);
+    klx_leave_section(in, &section);
+}
+
+static struct klx_alert *load_announced(struct klx_decoder *in)
+{
+    struct klx_decoder section = klx_get_section(in);
+    struct klx_alert *alert = klx_more(&section) ? klx_alert_load(&section) : NULL;
+    if (alert && alert->starts_at == KLX_NEVER)
+        section.failed = true;
+    klx_leave_section(in, &section);
+    return alert;
+}
+
+static klx_time get_deadline(struct klx_decoder *in, klx_time now)
+{
+    klx_time deadline = klx_get_time(in);
+    if (deadline != KLX_NEVER && deadline > now + 2 * KLX_LONGEST)
+        in->failed = true;
+    return deadline;
+}
+
+static void load_life_cycle(struct klx_group *group, struct klx_decoder *in, klx_time now)
+{
+    group->holds = klx_get_bool(in);
+    group->pinned = klx_get_bool(in);
+    group->deadline = get_deadline(in, now);
+    if (group->deadline != KLX_NEVER && !group->owner->ops->on_deadline)
+        in->failed = true;
+    group->episode.open = klx_get_bool(in);
+    group->episode.before_component = klx_get_bool(in);
+    group->episode.starts_at = klx_get_past(in, KLX_NEVER);
+    group->episode.closes_at = get_deadline(in, now);
+}
+
+static void load_events(struct loader *loader, struct klx_group *group, struct klx_decoder *in,
+                        klx_time now)
+{
+    const struct klx_rule *rule = group->owner->rule;
+    struct klx_decoder section = klx_get_section(in);
+    if (group->episode.open || klx_more(&section)) {
+        group->evidence = klx_evidence_new(rule);
+        klx_evidence_load(group->evidence, &loader->columns, &section, now);
+    }
+    klx_leave_section(in, &section);
+
+    section = klx_get_section(in);
+    klx_lead_up_load(&group->lead_up, rule, &loader->columns, &section, now);
+    klx_leave_section(in, &section);
+}
+
+static bool has_labels(const struct klx_group *group, const struct klx_labels *labels)
+{
+    struct klx_labels own = {0};
+    klx_render_labels(group, &own);
+    bool same = klx_labels_compare(&own, labels) == 0;
+    klx_labels_free(&own);
+    return same;
+}
+
+/* Returns whether `announced`, which may be NULL, goes on as the group's episode. */
+static bool load_group(struct loader *loader, struct klx_groups *groups,
+                       const struct klx_alert *announced, struct klx_decoder *in)
+{
+    klx_time now = groups->scene->clock.now;
+    klx_str key = klx_get_bytes(in);
+    if (in->failed || klx_map_get(&groups->by_key, key)) {
+        in->failed = true;
+        return false;
+    }
+    struct klx_group *group = klx_groups_add(groups, key);
+    load_life_cycle(group, in, now);
+    load_events(loader, group, in, now);
+    load_trigger(groups->ops->load, klx_groups_turn(groups, group), in);
+
+    bool goes_on = announced && group->episode.open && has_labels(group, &announced->labels);
+    group->episode.announced = goes_on;
+    groups->firing += group->episode.open;
+    groups->unannounced += group->episode.open && !goes_on;
+    klx_group_settle(group);
+    return goes_on;
+}
+
+static void load_common(struct loader *loader, struct klx_groups *groups, struct klx_decoder *in)
+{
+    groups->since = klx_get_past(in, groups->scene->clock.now);
+    loader->columns.count = 0;
+    klx_columns_load(&loader->columns, groups->rule, in);
+    load_trigger(groups->ops->load_shared, klx_groups_turn(groups, NULL), in);
+}
+
+/* The groups of the rule that a section was saved for, or NULL if it is gone or has changed. */
+static struct klx_groups *claim_rule(struct loader *loader, struct klx_decoder *in)
+{
+    klx_str id = klx_get_bytes(in);
+    uint64_t match_hash = klx_get_uint(in);
+    KLX_EACH (groups, loader->engine->rules) {
+        const struct klx_rule *rule = groups->rule;
+        if (rule->match_hash != match_hash || !klx_str_is(id, rule->id))
+            continue;
+        in->failed |= loader->loaded[rule->index];
+        loader->loaded[rule->index] = true;
+        return in->failed ? NULL : groups;
+    }
+    return NULL;
+}
+
+static void load_rule(struct loader *loader, struct klx_decoder *in)
+{
+    struct klx_groups *groups = claim_rule(loader, in);
+    struct klx_decoder section = klx_get_section(in);
+    if (groups)
+        load_common(loader, groups, &section);
+    klx_leave_section(in, &section);
+
+    size_t count = klx_get_count(in, SIZE_MAX);
+    /* Only a running clock can have made a group. */
+    in->failed |= count && !loader->engine->scene.clock.running;
+    for (; count > 0 && !in->failed; count--) {
+        section = klx_get_section(in);
+        struct klx_alert *announced = load_announced(&section);
+        if (groups && load_group(loader, groups, announced, &section))
+            klx_alert_free(announced);
+        else if (announced)
+            KLX_PUSH(loader->orphans, announced);
+        klx_leave_section(in, &section);
+    }
+}
+
+static void load_engine(struct loader *loader, struct klx_decoder *in)
+{
+    struct klx_scene *scene = &loader->engine->scene;
+    if (klx_get_uint(in) != FORMAT)
+        in->failed = true;
+
+    struct klx_decoder section = klx_get_section(in);
+    klx_log_clock_load(&scene->clock, &section);
+    klx_leave_section(in, &section);
+    KLX_EACH (groups, loader->engine->rules)
+        groups->since = scene->clock.now;
+
+    section = klx_get_section(in);
+    klx_status_load(&scene->status, &section, scene->clock.now);
+    klx_leave_section(in, &section);
+
+    for (size_t left = klx_get_count(in, SIZE_MAX); left > 0 && !in->failed; left--) {
+        section = klx_get_section(in);
+        load_rule(loader, &section);
+        klx_leave_section(in, &section);
+    }
+}
+
+bool klx_engine_load(struct klx_engine *engine, klx_str saved)
+{
+    struct klx_scene *scene = &engine->scene;
+    struct klx_decoder in = {.rest = saved};
+    struct loader loader = {
+        .engine = engine,
+        .loaded = klx_alloc(engine->rules.count, sizeof *loader.loaded),
+    };
+    load_engine(&loader, &in);
+
+    KLX_EACH (orphan, loader.orphans) {
+        struct klx_alert *alert = *orphan;
+        alert->ends_at = KLX_MAX(scene->clock.reading, alert->starts_at);
+        if (in.failed)
+            klx_alert_free(alert);
+        else
+            scene->sink(scene->context, alert, KLX_RESOLVED);
+    }
+    free(loader.orphans.items);
+    free(loader.columns.items);
+    free(loader.loaded);
+    return !in.failed;
+}

@@ -1,0 +1,14 @@
+/* All that an engine holds: engine.c runs it, and save.c saves and loads it. */
+#pragma once
+
+#include "derive.h"
+#include "group.h"
+
+struct klx_engine {
+    struct klx_scene scene;
+    struct klx_deriver deriver;
+    struct {
+        struct klx_groups *items; /* by the rule's index */
+        size_t count;
+    } rules;
+};
