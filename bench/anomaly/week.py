@@ -27,7 +27,7 @@ ERRORS = (
     ("overload", "is not an metav1.Status"),
     ("overload", "unable to write a"),
     ("leader-loss", "ost-timeout activity"),
-    ("leader-loss", "imeout or abort while handling"),
+    ("overload", "imeout or abort while handling"),
     ("authn", "invalid bearer token"),
     ("etcd-stall", "retrying of unary invoker failed"),
 )
