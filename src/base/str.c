@@ -54,7 +54,7 @@ int klx_str_compare(klx_str a, klx_str b)
 {
     size_t shared = KLX_MIN(a.len, b.len);
     int order = shared ? memcmp(a.ptr, b.ptr, shared) : 0;
-    return order ? order : (a.len > b.len) - (a.len < b.len);
+    return order ? order : KLX_ORDER(a.len, b.len);
 }
 
 char *klx_str_dup(klx_str text)

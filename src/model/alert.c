@@ -44,7 +44,7 @@ const char *klx_alert_name(const struct klx_alert *alert)
     return name ? name : alert->rule_id;
 }
 
-bool klx_severity_parse(const char *name, enum klx_severity *severity)
+const char *klx_severity_name(enum klx_severity severity)
 {
     static const char *const names[] = {
         [KLX_SEVERITY_NONE] = "none",
@@ -52,9 +52,15 @@ bool klx_severity_parse(const char *name, enum klx_severity *severity)
         [KLX_SEVERITY_WARNING] = "warning",
         [KLX_SEVERITY_CRITICAL] = "critical",
     };
-    for (size_t i = 0; name && i < KLX_COUNT(names); i++) {
-        if (strcmp(name, names[i]) == 0) {
-            *severity = (enum klx_severity)i;
+    return names[severity];
+}
+
+bool klx_severity_parse(const char *name, enum klx_severity *severity)
+{
+    for (enum klx_severity known = KLX_SEVERITY_NONE; name && known <= KLX_SEVERITY_CRITICAL;
+         known++) {
+        if (strcmp(name, klx_severity_name(known)) == 0) {
+            *severity = known;
             return true;
         }
     }
@@ -68,12 +74,9 @@ enum klx_severity klx_alert_severity(const struct klx_alert *alert)
     return severity;
 }
 
-void klx_alert_write_json(struct klx_json *json, const struct klx_alert *alert, const char *status)
+void klx_alert_write_members(struct klx_json *json, const struct klx_alert *alert)
 {
-    klx_json_open(json, '{');
     klx_json_text(klx_json_key(json, "alert"), klx_alert_name(alert));
-    if (status)
-        klx_json_text(klx_json_key(json, "status"), status);
     klx_json_text(klx_json_key(json, "rule"), alert->rule_id);
     klx_labels_write_json(klx_json_key(json, "labels"), &alert->labels);
     klx_labels_write_json(klx_json_key(json, "annotations"), &alert->annotations);
@@ -84,6 +87,14 @@ void klx_alert_write_json(struct klx_json *json, const struct klx_alert *alert, 
     KLX_EACH (sample, alert->samples)
         klx_json_text(json, *sample);
     klx_json_close(json, ']');
+}
+
+void klx_alert_write_json(struct klx_json *json, const struct klx_alert *alert, const char *status)
+{
+    klx_json_open(json, '{');
+    if (status)
+        klx_json_text(klx_json_key(json, "status"), status);
+    klx_alert_write_members(json, alert);
     klx_json_close(json, '}');
 }
 

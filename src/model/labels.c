@@ -71,7 +71,7 @@ int klx_labels_compare(const struct klx_labels *a, const struct klx_labels *b)
         if (order != 0)
             return order;
     }
-    return (a->count > b->count) - (a->count < b->count);
+    return KLX_ORDER(a->count, b->count);
 }
 
 void klx_labels_add_text(struct klx_buf *out, const struct klx_labels *labels)

@@ -57,8 +57,8 @@ int klx_value_compare(klx_value a, klx_value b)
     if (a.kind == KLX_STRING)
         return klx_str_compare(a.string, b.string);
     if (a.kind == KLX_NUMBER)
-        return (a.number > b.number) - (a.number < b.number);
-    return (a.integer > b.integer) - (a.integer < b.integer);
+        return KLX_ORDER(a.number, b.number);
+    return KLX_ORDER(a.integer, b.integer);
 }
 
 void klx_value_add_text(struct klx_buf *out, klx_value value)

@@ -11,6 +11,7 @@
 #define KLX_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define KLX_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define KLX_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define KLX_ORDER(a, b) (((a) > (b)) - ((a) < (b))) /* as strcmp(), for numbers */
 #define KLX_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 
 /* Zeroed memory for `count` objects, never NULL. Release it with free(). */

@@ -28,6 +28,7 @@ void klx_alert_free(struct klx_alert *alert);
 
 const char *klx_alert_name(const struct klx_alert *alert);
 enum klx_severity klx_alert_severity(const struct klx_alert *alert);
+const char *klx_severity_name(enum klx_severity severity);
 bool klx_severity_parse(const char *name, enum klx_severity *severity);
 
 static inline bool klx_alert_firing(const struct klx_alert *alert)
@@ -37,6 +38,9 @@ static inline bool klx_alert_firing(const struct klx_alert *alert)
 
 /* Writes the object that `scan` and `watch` print. `status` is left out if it is NULL. */
 void klx_alert_write_json(struct klx_json *json, const struct klx_alert *alert, const char *status);
+
+/* The same without the braces, for an object that has more. */
+void klx_alert_write_members(struct klx_json *json, const struct klx_alert *alert);
 
 void klx_alert_save(const struct klx_alert *alert, struct klx_buf *out);
 

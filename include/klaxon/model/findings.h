@@ -1,0 +1,111 @@
+/* What a replay of logs found, as plain values that the reports read. Names of rules and alerts
+ * are borrowed from the rule set; everything else is owned. */
+#pragma once
+
+#include "klaxon/model/alert.h"
+#include "klaxon/model/coverage.h"
+#include "klaxon/model/value.h"
+
+struct klx_alerts {
+    struct klx_alert **items;
+    size_t count;
+    size_t capacity;
+};
+
+/* How near one group came to a rule's trigger, or its events to the rule's threshold. */
+struct klx_approach {
+    const char *rule_id;
+    const char *alert;
+    char *group;       /* `webhook="a.example.com"`, or empty */
+    const char *field; /* the one with the threshold; NULL for a trigger */
+    size_t reading;    /* an index into the findings' `readings` */
+    uint64_t events;
+    klx_time time;     /* when it was nearest */
+    klx_value reached; /* a number of events or a duration */
+    klx_value needed;
+    bool fired;
+};
+
+struct klx_approaches {
+    struct klx_approach *items;
+    size_t count;
+    size_t capacity;
+};
+
+/* What was read of one origin. */
+struct klx_reading {
+    char *name; /* its file, or its pod and container */
+    size_t files;
+    char *component; /* or NULL */
+    klx_value version;
+    uint64_t lines;
+    uint64_t records;
+    uint64_t not_understood;
+    uint64_t first_not_understood; /* a line number */
+    klx_time first, last;          /* 0 without events */
+    bool year_guessed;
+    bool skipped;             /* found in a directory, and no log */
+    KLX_VEC(char *) errors;   /* why its results cannot be trusted */
+    KLX_VEC(char *) warnings; /* limits that were met */
+};
+
+/* The longest duration, and how many there were, in one stretch of time. */
+struct klx_point {
+    klx_time time; /* of the longest */
+    klx_duration longest;
+    uint64_t count;
+};
+
+/* Durations over time, in bounded space: as it fills, neighbouring points are merged. */
+struct klx_series {
+    KLX_VEC(struct klx_point) points; /* in order of time */
+    klx_duration resolution;
+};
+
+struct klx_share {
+    char *name;
+    uint64_t count;
+    klx_duration longest;
+};
+
+/* Slow requests by some property. Past a cap, further names are counted as "(others)". */
+struct klx_shares {
+    struct klx_share *items;
+    size_t count;
+    size_t capacity;
+};
+
+struct klx_mark {
+    klx_time time;
+    size_t reading;
+};
+
+/* The background of an incident, for the HTML page. */
+struct klx_history {
+    struct klx_series transactions; /* as the API server timed them */
+    struct klx_series applies;      /* as etcd did */
+    klx_duration threshold;         /* the lowest that a rule sets on transactions, or 0 */
+    struct klx_shares resources;
+    struct klx_shares clients;
+    KLX_VEC(struct klx_mark) starts;
+};
+
+/* All zeros is empty. */
+struct klx_findings {
+    struct klx_alerts alerts;         /* by start */
+    struct klx_approaches approaches; /* the nearest first */
+    struct klx_coverage_list coverage;
+    KLX_VEC(struct klx_reading) readings;
+    struct klx_history history;
+};
+
+/* `reached` as a share of `needed`. */
+double klx_approach_ratio(const struct klx_approach *approach);
+
+/* Orders by start, then by labels. */
+void klx_alerts_sort(struct klx_alerts *alerts);
+
+/* These leave the empty value. */
+void klx_alerts_free(struct klx_alerts *alerts);
+void klx_history_free(struct klx_history *history);
+void klx_findings_free(struct klx_findings *findings);

@@ -1,0 +1,27 @@
+/* Where the events of a log were lost on their way to one rule. Text is borrowed from the rule
+ * set, except for the examples. */
+#pragma once
+
+#include "klaxon/base/alloc.h"
+#include "klaxon/base/str.h"
+
+/* One operand of the outermost `and`. An event is charged to the first that rejects it. */
+struct klx_clause_tally {
+    const char *text;
+    uint64_t rejected;
+    char *example; /* the raw text of a rejected event, or NULL */
+};
+
+/* The events of one type, and what a `where` made of them. */
+struct klx_sieve {
+    const char *type;
+    uint64_t events;
+    KLX_VEC(struct klx_clause_tally) clauses;
+    uint64_t passed;
+    char *example; /* of one that passed, or NULL */
+};
+
+struct klx_funnel {
+    KLX_VEC(struct klx_sieve) definitions; /* of the rule's type, if that is derived */
+    struct klx_sieve rule;
+};
