@@ -1,0 +1,21 @@
+/* Gathers the background of an incident from events, in space that does not grow with the log. */
+#pragma once
+
+#include "klaxon/model/findings.h"
+#include "klaxon/rules/ruleset.h"
+
+/* The pack's types that the history is made of. */
+struct klx_history_types {
+    klx_type_id transaction, apply, request, started;
+};
+
+struct klx_history_types klx_history_types_of(const struct klx_ruleset *rules);
+
+void klx_history_see(struct klx_history *history, const struct klx_history_types *types,
+                     struct klx_event *event);
+
+/* Adds the history of the reading with that index to `all`. */
+void klx_history_merge(struct klx_history *all, const struct klx_history *one, size_t reading);
+
+/* Sets the threshold and puts the largest shares first. */
+void klx_history_finish(struct klx_history *history, const struct klx_ruleset *rules);

@@ -1,0 +1,211 @@
+#include "klaxon/pipeline/origin.h"
+
+enum {
+    MOST_STREAMS = 256,
+    LONGEST_STREAM_NAME = 253, /* as for a pod */
+};
+
+struct stream {
+    char *name; /* empty for the first */
+    struct klx_engine *engine;
+    klx_time last_event; /* where its clock stood then; KLX_NEVER before one */
+};
+
+struct klx_origin {
+    struct klx_origin_options options;
+    struct klx_labels labels;
+    struct klx_parser *parser;
+    KLX_VEC(struct stream) streams;
+    size_t latest; /* the stream of the previous named event, and so likely of the next */
+    uint64_t streams_folded;
+    klx_time first, last;
+};
+
+static struct stream *add_stream(struct klx_origin *origin, klx_str name)
+{
+    struct klx_labels labels = {0};
+    klx_labels_merge(&labels, &origin->labels);
+    if (name.len)
+        klx_labels_set(&labels, "pod", name);
+
+    struct klx_engine_options options = origin->options.engine;
+    options.labels = &labels;
+    KLX_PUSH(origin->streams,
+             (struct stream){klx_str_dup(name), klx_engine_new(&options), KLX_NEVER});
+    klx_labels_free(&labels);
+    return &origin->streams.items[origin->streams.count - 1];
+}
+
+static struct stream *stream_named(struct klx_origin *origin, klx_str name)
+{
+    struct stream *streams = origin->streams.items;
+    if (name.len == 0)
+        return streams;
+
+    name = klx_str_head(name, LONGEST_STREAM_NAME);
+    for (size_t tried = 0; tried < origin->streams.count; tried++) {
+        if (klx_str_is(name, streams[origin->latest].name))
+            return &streams[origin->latest];
+        origin->latest = (origin->latest + 1) % origin->streams.count;
+    }
+    if (origin->streams.count < MOST_STREAMS)
+        return add_stream(origin, name);
+    origin->streams_folded++;
+    return streams;
+}
+
+static void on_event(void *context, struct klx_event *event, klx_str name)
+{
+    struct klx_origin *origin = context;
+    if (event->time < origin->options.since ||
+        (origin->options.until && event->time > origin->options.until))
+        return;
+    if (event->time < origin->first || !origin->first)
+        origin->first = event->time;
+    origin->last = KLX_MAX(origin->last, event->time);
+
+    struct stream *stream = stream_named(origin, name);
+    klx_engine_feed(stream->engine, event);
+    stream->last_event = klx_engine_now(stream->engine);
+}
+
+struct klx_origin *klx_origin_new(const struct klx_origin_options *options)
+{
+    struct klx_origin *origin = klx_alloc(1, sizeof *origin);
+    origin->options = *options;
+    if (options->engine.labels)
+        klx_labels_merge(&origin->labels, options->engine.labels);
+    origin->parser = klx_parser_new(&options->parse, on_event, origin);
+    add_stream(origin, KLX_STR(""));
+    return origin;
+}
+
+void klx_origin_free(struct klx_origin *origin)
+{
+    if (!origin)
+        return;
+    klx_parser_free(origin->parser);
+    KLX_EACH (stream, origin->streams) {
+        klx_engine_free(stream->engine);
+        free(stream->name);
+    }
+    free(origin->streams.items);
+    klx_labels_free(&origin->labels);
+    free(origin);
+}
+
+struct klx_parser *klx_origin_parser(struct klx_origin *origin)
+{
+    return origin->parser;
+}
+
+void klx_origin_feed(struct klx_origin *origin, struct klx_event *event)
+{
+    on_event(origin, event, KLX_STR(""));
+}
+
+/* Where a stream's clock stood at the origin's last event. A pod that fell silent before the
+ * others did is carried along with them, or its alerts would never end. */
+static klx_time quiet_from(const struct klx_origin *origin)
+{
+    klx_time latest = 0;
+    KLX_EACH (stream, origin->streams)
+        if (stream->last_event != KLX_NEVER)
+            latest = KLX_MAX(latest, stream->last_event);
+    return latest;
+}
+
+void klx_origin_idle(struct klx_origin *origin, klx_duration quiet)
+{
+    klx_time now = quiet_from(origin) + KLX_MIN(quiet, KLX_LONGEST);
+    KLX_EACH (stream, origin->streams)
+        klx_engine_advance(stream->engine, now);
+}
+
+klx_duration klx_origin_next_idle(const struct klx_origin *origin)
+{
+    klx_time soonest = KLX_NEVER;
+    KLX_EACH (stream, origin->streams) {
+        klx_time deadline = klx_engine_deadline(stream->engine);
+        soonest = KLX_MIN(soonest, deadline);
+    }
+    if (soonest == KLX_NEVER)
+        return KLX_NEVER;
+    klx_duration wait = soonest - quiet_from(origin);
+    return KLX_MAX(wait, 0);
+}
+
+void klx_origin_announce(struct klx_origin *origin)
+{
+    KLX_EACH (stream, origin->streams)
+        klx_engine_announce(stream->engine);
+}
+
+void klx_origin_each_firing(struct klx_origin *origin, klx_alert_sink *sink, void *context)
+{
+    KLX_EACH (stream, origin->streams)
+        klx_engine_each_firing(stream->engine, sink, context);
+}
+
+const struct klx_engine *klx_origin_engine(const struct klx_origin *origin, size_t index)
+{
+    return index < origin->streams.count ? origin->streams.items[index].engine : NULL;
+}
+
+struct klx_origin_stats klx_origin_stats(const struct klx_origin *origin)
+{
+    struct klx_origin_stats stats = {
+        .parse = *klx_parser_stats(origin->parser),
+        .streams_folded = origin->streams_folded,
+        .first = origin->first,
+        .last = origin->last,
+    };
+    KLX_EACH (stream, origin->streams) {
+        struct klx_engine_stats one = klx_engine_stats(stream->engine);
+        stats.engine.events += one.events;
+        stats.engine.late_events += one.late_events;
+        stats.engine.clock_jumps += one.clock_jumps;
+        stats.engine.groups += one.groups;
+        stats.engine.groups_evicted += one.groups_evicted;
+        stats.engine.overflow_events += one.overflow_events;
+        stats.engine.evidence_dropped += one.evidence_dropped;
+        stats.engine.regex_cutoffs += one.regex_cutoffs;
+        if (one.last_cutoff)
+            stats.engine.last_cutoff = one.last_cutoff;
+    }
+    return stats;
+}
+
+void klx_origin_save(const struct klx_origin *origin, struct klx_buf *out)
+{
+    struct klx_buf section = {0};
+    klx_parser_save(origin->parser, &section);
+    klx_put_bytes(out, klx_buf_view(&section));
+
+    klx_put_uint(out, origin->streams.count);
+    KLX_EACH (stream, origin->streams) {
+        klx_put_bytes(out, klx_str_of(stream->name));
+        klx_put_int(out, stream->last_event);
+        klx_buf_rewind(&section, 0);
+        klx_engine_save(stream->engine, &section);
+        klx_put_bytes(out, klx_buf_view(&section));
+    }
+    klx_buf_free(&section);
+}
+
+bool klx_origin_load(struct klx_origin *origin, klx_str saved)
+{
+    struct klx_decoder in = {.rest = saved};
+    if (!klx_parser_load(origin->parser, klx_get_bytes(&in)))
+        return false;
+
+    size_t count = klx_get_count(&in, MOST_STREAMS);
+    for (size_t i = 0; i < count; i++) {
+        klx_str name = klx_get_bytes(&in);
+        struct stream *stream = i == 0 ? origin->streams.items : add_stream(origin, name);
+        stream->last_event = klx_get_time(&in);
+        if (!klx_engine_load(stream->engine, klx_get_bytes(&in)))
+            return false;
+    }
+    return !in.failed;
+}
