@@ -1,0 +1,20 @@
+/* Findings as text for a terminal. */
+#pragma once
+
+#include "klaxon/model/findings.h"
+#include "klaxon/report/style.h"
+#include "klaxon/rules/ruleset.h"
+
+/* The report of `scan`: a timeline of alerts, near misses, blind spots and what was read. */
+void klx_report_findings(struct klx_buf *out, const struct klx_findings *findings,
+                         const struct klx_ruleset *rules, struct klx_terminal terminal);
+
+/* What limits the alerts' sight and how to cure it, a paragraph for each cause. Adds nothing if
+ * all coverage is full. */
+void klx_report_coverage(struct klx_buf *out, const struct klx_coverage_list *coverage,
+                         bool colour);
+
+/* One line: its start, how long it lasted, its severity, its name and the labels that set it
+ * apart, which are the origin's too if `with_origin`. */
+void klx_report_alert_line(struct klx_buf *out, const struct klx_alert *alert, bool with_origin,
+                           bool colour);

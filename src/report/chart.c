@@ -1,0 +1,221 @@
+#include "chart.h"
+
+#include "klaxon/report/style.h"
+#include "markup.h"
+#include "phrases.h"
+
+/* In the units of the viewBox. */
+enum {
+    WIDTH = 1000,
+    LEFT = 230,
+    RIGHT = 975,
+    TOP = 10,
+    LANE_HEIGHT = 26,
+    BAR_HEIGHT = 16,
+    THINNEST_BAR = 4,
+    PLOT_HEIGHT = 200,
+    AXIS_HEIGHT = 26,
+    MOST_TICKS = 8,
+    MOST_LANES = 40,
+};
+
+struct axis {
+    klx_time first, last;
+};
+
+static struct axis axis_of(const struct klx_findings *findings)
+{
+    struct axis axis = {KLX_NEVER, 0};
+    KLX_EACH (reading, findings->readings) {
+        if (reading->first) {
+            axis.first = KLX_MIN(axis.first, reading->first);
+            axis.last = KLX_MAX(axis.last, reading->last);
+        }
+    }
+    axis.first = KLX_MIN(axis.first, axis.last);
+    axis.last = KLX_MAX(axis.last, axis.first + KLX_SECOND);
+    return axis;
+}
+
+static double x_of(struct axis axis, klx_time time)
+{
+    time = KLX_MAX(axis.first, KLX_MIN(time, axis.last));
+    return LEFT + (RIGHT - LEFT) * ((double)(time - axis.first) / (double)(axis.last - axis.first));
+}
+
+/* A round step that divides `span` into at most `most` parts. */
+static klx_duration step_for(klx_duration span, int most)
+{
+    static const klx_duration steps[] = {
+        100 * KLX_MILLISECOND,
+        250 * KLX_MILLISECOND,
+        500 * KLX_MILLISECOND,
+        KLX_SECOND,
+        2 * KLX_SECOND,
+        5 * KLX_SECOND,
+        10 * KLX_SECOND,
+        30 * KLX_SECOND,
+        KLX_MINUTE,
+        2 * KLX_MINUTE,
+        5 * KLX_MINUTE,
+        10 * KLX_MINUTE,
+        30 * KLX_MINUTE,
+        KLX_HOUR,
+        3 * KLX_HOUR,
+        6 * KLX_HOUR,
+        12 * KLX_HOUR,
+    };
+    for (size_t i = 0; i < KLX_COUNT(steps); i++)
+        if (span / steps[i] < most)
+            return steps[i];
+    return (span / most / KLX_DAY + 1) * KLX_DAY;
+}
+
+/* Opens a chart whose plot ends at `bottom`, and draws its time axis. */
+static void open_chart(struct klx_buf *out, struct axis axis, int bottom, const char *title)
+{
+    klx_buf_printf(out, "<svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s\">\n", WIDTH,
+                   bottom + AXIS_HEIGHT, title);
+    klx_duration span = axis.last - axis.first, step = step_for(span, MOST_TICKS);
+    step = KLX_MAX(step, KLX_SECOND);
+    /* Pieces of "2026-04-22 06:07:10": the date, the day and minute, the minute, the second. */
+    int from = step >= KLX_DAY ? 0 : span > KLX_DAY ? 5 : 11;
+    int to = step >= KLX_DAY ? 10 : step >= KLX_MINUTE ? 16 : 19;
+    for (klx_time tick = (axis.first + step - 1) / step * step; tick <= axis.last; tick += step) {
+        double x = x_of(axis, tick);
+        klx_buf_printf(out,
+                       "<path class=\"grid\" d=\"M%.1f %dV%d\"/><text class=\"tick\" x=\"%.1f\" "
+                       "y=\"%d\">%.*s</text>\n",
+                       x, TOP, bottom, x, bottom + 17, to - from,
+                       klx_moment_text(tick).text + from);
+    }
+}
+
+static void add_label(struct klx_buf *out, double y, const char *class, const char *text)
+{
+    klx_buf_printf(out, "<text class=\"label %s\" x=\"%d\" y=\"%.1f\">", class, LEFT - 10, y + 4);
+    klx_add_markup_text(out, text);
+    klx_buf_add_text(out, "</text>\n");
+}
+
+static void add_bar(struct klx_buf *out, const struct klx_alert *alert, size_t index, double left,
+                    double right, int y)
+{
+    bool listed = index < KLX_PAGE_EPISODES;
+    if (listed)
+        klx_buf_printf(out, "<a href=\"#alert-%zu\">", index);
+    klx_buf_printf(out,
+                   "<rect class=\"%s\" x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\" "
+                   "rx=\"3\"><title>%s, %s</title></rect>%s\n",
+                   klx_severity_name(klx_alert_severity(alert)), left, y - BAR_HEIGHT / 2,
+                   right - left, BAR_HEIGHT, klx_moment_text(alert->starts_at).text,
+                   klx_phrase_lasted(alert).text, listed ? "</a>" : "");
+}
+
+/* A bar that earlier ones of its severity would hide is left out, which bounds the page. */
+static void add_lane(struct klx_buf *out, struct axis axis, const struct klx_alerts *alerts,
+                     const char *name, int y)
+{
+    add_label(out, y, "", name);
+    for (enum klx_severity severity = KLX_SEVERITY_NONE; severity <= KLX_SEVERITY_CRITICAL;
+         severity++) {
+        double covered = 0;
+        for (size_t i = 0; i < alerts->count; i++) {
+            const struct klx_alert *alert = alerts->items[i];
+            if (strcmp(klx_alert_name(alert), name) != 0 || klx_alert_severity(alert) != severity)
+                continue;
+            double left = x_of(axis, alert->starts_at), right = x_of(axis, alert->ends_at);
+            right = KLX_MAX(right, left + THINNEST_BAR);
+            if (right >= covered + 1) {
+                add_bar(out, alert, i, left, right, y);
+                covered = right;
+            }
+        }
+    }
+}
+
+static void add_starts(struct klx_buf *out, struct axis axis, const struct klx_findings *findings,
+                       int y)
+{
+    add_label(out, y, "", "process starts");
+    KLX_EACH (mark, findings->history.starts) {
+        klx_buf_printf(out, "<path class=\"start\" d=\"M%.1f %dl6 7l-6 7l-6-7z\"><title>%s, ",
+                       x_of(axis, mark->time), y - 7, klx_moment_text(mark->time).text);
+        klx_add_markup_text(out, findings->readings.items[mark->reading].name);
+        klx_buf_add_text(out, "</title></path>\n");
+    }
+}
+
+void klx_chart_timeline(struct klx_buf *out, const struct klx_findings *findings)
+{
+    const char *names[MOST_LANES];
+    int lanes = 0;
+    KLX_EACH (alert, findings->alerts) {
+        int lane = 0;
+        while (lane < lanes && strcmp(names[lane], klx_alert_name(*alert)) != 0)
+            lane++;
+        if (lane == lanes && lanes < MOST_LANES)
+            names[lanes++] = klx_alert_name(*alert);
+    }
+
+    struct axis axis = axis_of(findings);
+    open_chart(out, axis, TOP + (lanes + 1) * LANE_HEIGHT, "Alerts and process starts over time");
+    int y = TOP + LANE_HEIGHT / 2;
+    for (int lane = 0; lane < lanes; lane++, y += LANE_HEIGHT)
+        add_lane(out, axis, &findings->alerts, names[lane], y);
+    add_starts(out, axis, findings, y);
+    klx_buf_add_text(out, "</svg>\n");
+}
+
+static double y_of(klx_duration duration, klx_duration top)
+{
+    return TOP + PLOT_HEIGHT * (1 - (double)duration / (double)top);
+}
+
+static klx_duration longest_of(const struct klx_series *series, klx_duration longest)
+{
+    KLX_EACH (point, series->points)
+        longest = KLX_MAX(longest, point->longest);
+    return longest;
+}
+
+static void add_points(struct klx_buf *out, struct axis axis, klx_duration top,
+                       const struct klx_series *series, const char *class)
+{
+    klx_buf_printf(out, "<g class=\"%s\">\n", class);
+    KLX_EACH (point, series->points) {
+        klx_buf_printf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\"><title>%s, %s",
+                       x_of(axis, point->time), y_of(point->longest, top),
+                       klx_moment_text(point->time).text, klx_duration_text(point->longest).text);
+        if (point->count > 1)
+            klx_buf_printf(out, ", the longest of %s", klx_count_text(point->count).text);
+        klx_buf_add_text(out, "</title></circle>\n");
+    }
+    klx_buf_add_text(out, "</g>\n");
+}
+
+void klx_chart_latency(struct klx_buf *out, const struct klx_findings *findings)
+{
+    const struct klx_history *history = &findings->history;
+    klx_duration longest =
+        longest_of(&history->transactions, longest_of(&history->applies, history->threshold));
+    klx_duration step = step_for(longest, 5), top = (longest / step + 1) * step;
+
+    struct axis axis = axis_of(findings);
+    open_chart(out, axis, TOP + PLOT_HEIGHT, "etcd latency over time");
+    for (klx_duration level = 0; level <= top; level += step) {
+        klx_buf_printf(out, "<path class=\"grid\" d=\"M%d %.1fH%d\"/>", LEFT, y_of(level, top),
+                       RIGHT);
+        add_label(out, y_of(level, top), "scale", klx_duration_text(level).text);
+    }
+    add_points(out, axis, top, &history->applies, "applies");
+    add_points(out, axis, top, &history->transactions, "transactions");
+    if (history->threshold) {
+        double y = y_of(history->threshold, top);
+        klx_buf_printf(out,
+                       "<path class=\"threshold\" d=\"M%d %.1fH%d\"/><text class=\"limit\" "
+                       "x=\"%d\" y=\"%.1f\">threshold %s</text>\n",
+                       LEFT, y, RIGHT, RIGHT, y - 6, klx_duration_text(history->threshold).text);
+    }
+    klx_buf_add_text(out, "</svg>\n");
+}

@@ -1,0 +1,113 @@
+#include "klaxon/report/compare.h"
+
+#include "klaxon/report/text.h"
+#include "phrases.h"
+
+static const struct {
+    const char *name;
+    const char *sign;
+    enum klx_style style;
+} kinds[] = {
+    [KLX_ADDED] = {"added", "+", KLX_GREEN},
+    [KLX_REMOVED] = {"removed", "-", KLX_RED},
+    [KLX_CHANGED] = {"changed", "~", KLX_YELLOW},
+};
+
+static int by_labels(const void *left, const void *right)
+{
+    const struct klx_alert *a = *(const struct klx_alert *const *)left,
+                           *b = *(const struct klx_alert *const *)right;
+    int order = klx_labels_compare(&a->labels, &b->labels);
+    return order ? order : KLX_ORDER(a->starts_at, b->starts_at);
+}
+
+/* A list of the same alerts in which each label set's episodes lie together, in order of time. */
+static struct klx_alerts sorted_by_labels(const struct klx_alerts *alerts)
+{
+    struct klx_alerts sorted = {0};
+    KLX_EACH (alert, *alerts)
+        KLX_PUSH(sorted, *alert);
+    klx_sort(sorted.items, sorted.count, sizeof *sorted.items, by_labels);
+    return sorted;
+}
+
+/* As strcmp(), with 0 for one episode under the old rules and the new. */
+static int match(const struct klx_alert *old, const struct klx_alert *new)
+{
+    if (!old || !new)
+        return old ? -1 : 1;
+    int order = klx_labels_compare(&old->labels, &new->labels);
+    return order ? order : (new->ends_at < old->starts_at) - (old->ends_at < new->starts_at);
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const struct klx_difference *a = left, *b = right;
+    int order = KLX_ORDER(a->alert->starts_at, b->alert->starts_at);
+    if (order == 0)
+        order = KLX_ORDER(b->kind, a->kind);
+    return order ? order : klx_labels_compare(&a->alert->labels, &b->alert->labels);
+}
+
+struct klx_comparison klx_compare_alerts(const struct klx_alerts *before,
+                                         const struct klx_alerts *after)
+{
+    struct klx_alerts olds = sorted_by_labels(before), news = sorted_by_labels(after);
+    struct klx_comparison comparison = {0};
+    for (size_t i = 0, j = 0; i < olds.count || j < news.count;) {
+        const struct klx_alert *old = i < olds.count ? olds.items[i] : NULL;
+        const struct klx_alert *new = j < news.count ? news.items[j] : NULL;
+        int order = match(old, new);
+        i += order <= 0;
+        j += order >= 0;
+        if (order < 0)
+            KLX_PUSH(comparison, (struct klx_difference){KLX_REMOVED, old, NULL});
+        else if (order > 0)
+            KLX_PUSH(comparison, (struct klx_difference){KLX_ADDED, new, NULL});
+        else if (old->starts_at != new->starts_at || old->ends_at != new->ends_at ||
+                 old->count != new->count)
+            KLX_PUSH(comparison, (struct klx_difference){KLX_CHANGED, new, old});
+        else
+            comparison.unchanged++;
+    }
+    free(olds.items);
+    free(news.items);
+    klx_sort(comparison.items, comparison.count, sizeof *comparison.items, by_start);
+    return comparison;
+}
+
+void klx_report_comparison(struct klx_buf *out, const struct klx_comparison *comparison,
+                           bool with_origin, bool colour)
+{
+    size_t counts[KLX_COUNT(kinds)] = {0};
+    KLX_EACH (difference, *comparison) {
+        counts[difference->kind]++;
+        klx_add_styled(out, colour, kinds[difference->kind].style, kinds[difference->kind].sign, 2);
+        klx_report_alert_line(out, difference->alert, with_origin, colour);
+
+        const struct klx_alert *was = difference->was;
+        if (was) {
+            klx_buf_printf(out, "      was %s, %s, ", klx_moment_text(was->starts_at).text,
+                           klx_phrase_lasted(was).text);
+            klx_add_counted(out, was->count, "event");
+            klx_buf_printf(out, "; now %s\n", klx_count_text(difference->alert->count).text);
+        }
+    }
+    klx_buf_printf(out, "%s%zu added, %zu removed, %zu changed, %zu unchanged\n",
+                   comparison->count ? "\n" : "", counts[KLX_ADDED], counts[KLX_REMOVED],
+                   counts[KLX_CHANGED], comparison->unchanged);
+}
+
+void klx_report_comparison_json(struct klx_buf *out, const struct klx_comparison *comparison)
+{
+    KLX_EACH (difference, *comparison) {
+        struct klx_json json = {.out = out};
+        klx_json_open(&json, '{');
+        klx_json_text(klx_json_key(&json, "change"), kinds[difference->kind].name);
+        klx_alert_write_members(&json, difference->alert);
+        if (difference->was)
+            klx_alert_write_json(klx_json_key(&json, "was"), difference->was, NULL);
+        klx_json_close(&json, '}');
+        klx_buf_add_byte(out, '\n');
+    }
+}

@@ -1,0 +1,117 @@
+#include "klaxon/report/event.h"
+
+#include "klaxon/base/text.h"
+#include "klaxon/report/style.h"
+
+static void write_attr(void *context, klx_str key, klx_str value)
+{
+    klx_json_string(klx_json_key_view(context, key), value);
+}
+
+static void write_field(struct klx_json *json, const char *name, klx_value value)
+{
+    if (value.kind)
+        klx_value_write_json(klx_json_key(json, name), value);
+}
+
+void klx_report_event_json(struct klx_buf *out, struct klx_event *event,
+                           const struct klx_type *type)
+{
+    struct klx_json json = {.out = out};
+    klx_json_open(&json, '{');
+    klx_json_text(klx_json_key(&json, "event"), type->name);
+    klx_json_time(klx_json_key(&json, "time"), event->time);
+    KLX_EACH (field, type->fields)
+        if (field->field.slot != KLX_F_TIME && field->field.slot != KLX_F_RAW)
+            write_field(&json, field->name, klx_event_field(event, field->field));
+    if (type->has_attrs) {
+        klx_json_open(klx_json_key(&json, "attrs"), '{');
+        klx_event_each_attr(event, write_attr, &json);
+        klx_json_close(&json, '}');
+    }
+    write_field(&json, "raw", klx_event_get(event, KLX_F_RAW));
+    klx_json_close(&json, '}');
+    klx_buf_add_byte(out, '\n');
+}
+
+struct line {
+    struct klx_buf *out;
+    bool colour;
+};
+
+static bool needs_quotes(klx_str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (text.ptr[i] <= ' ' || text.ptr[i] > '~' || text.ptr[i] == '"')
+            return true;
+    return text.len == 0;
+}
+
+static void add_pair(const struct line *line, const char *prefix, klx_str key, klx_value value)
+{
+    struct klx_buf text = {0};
+    klx_buf_printf(&text, " %s%.*s=", prefix, KLX_FMT(key));
+    klx_add_styled(line->out, line->colour, KLX_DIM, klx_buf_text(&text), 0);
+    klx_buf_rewind(&text, 0);
+    if (value.kind == KLX_STRING && needs_quotes(value.string))
+        klx_json_string(&(struct klx_json){.out = &text}, value.string);
+    else
+        klx_value_add_text(&text, value);
+    klx_text_add_one_line(line->out, klx_buf_view(&text));
+    klx_buf_free(&text);
+}
+
+static void add_attr(void *context, klx_str key, klx_str value)
+{
+    add_pair(context, "attrs.", key, klx_value_string(value));
+}
+
+/* What repeats on every line, or repeats another field, is left to the JSON form. */
+static bool is_telling(klx_slot slot)
+{
+    static const klx_slot others[] = {
+        KLX_F_TIME,    KLX_F_COMPONENT, KLX_F_PHASE,      KLX_F_VERSION,  KLX_F_UPTIME,
+        KLX_F_PATTERN, KLX_F_URL,       KLX_F_USER_AGENT, KLX_F_AUDIT_ID, KLX_F_RAW,
+    };
+    for (size_t i = 0; i < KLX_COUNT(others); i++)
+        if (slot == others[i])
+            return false;
+    return true;
+}
+
+static bool is_derived(const struct klx_event *event, klx_slot slot)
+{
+    for (; event->parent; event = event->parent)
+        for (size_t i = 0; i < event->binding_count; i++)
+            if (event->bindings[i].slot == slot)
+                return true;
+    return false;
+}
+
+/* The fields that rule files derived are what the type is for, so they come first. */
+static void add_fields(const struct line *line, struct klx_event *event,
+                       const struct klx_type *type, bool derived)
+{
+    KLX_EACH (field, type->fields) {
+        klx_slot slot = field->field.slot;
+        if (is_derived(event, slot) != derived || !(derived || is_telling(slot)))
+            continue;
+        klx_value value = klx_event_field(event, field->field);
+        if (value.kind)
+            add_pair(line, "", klx_str_of(field->name), value);
+    }
+}
+
+void klx_report_event_text(struct klx_buf *out, struct klx_event *event,
+                           const struct klx_type *type, bool colour)
+{
+    struct line line = {out, colour};
+    klx_buf_printf(out, "%s ", klx_time_text(event->time).text);
+    klx_add_styled(out, colour, KLX_BOLD, type->name, 0);
+    add_fields(&line, event, type, true);
+    add_fields(&line, event, type, false);
+    /* A trace's keys are shown already, as its request fields. */
+    if (klx_event_get(event, KLX_F_LEVEL).kind)
+        klx_event_each_attr(event, add_attr, &line);
+    klx_buf_add_byte(out, '\n');
+}

@@ -1,0 +1,232 @@
+#include "klaxon/report/explain.h"
+
+#include "klaxon/report/text.h"
+#include "phrases.h"
+
+enum {
+    COUNT_WIDTH = 11,
+    TEXT_COLUMN = COUNT_WIDTH + 2,
+    MOST_LISTED = 10,
+};
+
+struct page {
+    struct klx_buf *out;
+    struct klx_terminal terminal;
+};
+
+KLX_PRINTF(3, 4)
+static void add_row(const struct page *page, uint64_t count, const char *format, ...)
+{
+    struct klx_buf text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    klx_buf_vprintf(&text, format, arguments);
+    va_end(arguments);
+    klx_buf_printf(page->out, "%*s  ", COUNT_WIDTH, klx_count_text(count).text);
+    klx_add_wrapped(page->out, klx_buf_view(&text), TEXT_COLUMN, page->terminal.width);
+    klx_buf_free(&text);
+}
+
+static void add_detail(const struct page *page, enum klx_style style, const char *prefix,
+                       const char *text)
+{
+    struct klx_buf line = {0};
+    klx_buf_printf(&line, "%*s%s", TEXT_COLUMN + 2, "", prefix);
+    klx_add_clipped(&line, klx_str_of(text),
+                    page->terminal.width > line.len ? page->terminal.width - line.len : 0);
+    klx_add_styled(page->out, page->terminal.colour, style, klx_buf_text(&line), 0);
+    klx_buf_add_byte(page->out, '\n');
+    klx_buf_free(&line);
+}
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void add_sieve(const struct page *page, const struct klx_sieve *sieve)
+{
+    add_row(page, sieve->events, "%s event%s", sieve->type, plural(sieve->events));
+    KLX_EACH (clause, sieve->clauses) {
+        if (sieve->events)
+            add_row(page, clause->rejected, "rejected by: %s", clause->text);
+        if (clause->example)
+            add_detail(page, KLX_DIM, "> ", clause->example);
+    }
+}
+
+static bool is_group_of(const struct klx_approach *approach, const struct klx_rule *rule)
+{
+    return !approach->field && strcmp(approach->rule_id, rule->id) == 0;
+}
+
+static void add_groups(const struct page *page, const struct klx_rule *rule,
+                       const struct klx_findings *findings)
+{
+    size_t groups = 0;
+    KLX_EACH (approach, findings->approaches)
+        groups += is_group_of(approach, rule);
+    add_row(page, groups, "group%s", plural(groups));
+
+    size_t listed = 0;
+    KLX_EACH (approach, findings->approaches) {
+        if (!is_group_of(approach, rule) || listed++ >= MOST_LISTED)
+            continue;
+        struct klx_buf text = {0};
+        if (findings->readings.count > 1)
+            klx_buf_printf(&text, "%s: ", findings->readings.items[approach->reading].name);
+        klx_buf_printf(&text, "%s%s", approach->group, *approach->group ? ": " : "");
+        klx_phrase_approach(&text, approach, rule);
+        klx_buf_printf(page->out, "%*s", TEXT_COLUMN + 2, "");
+        klx_add_styled(page->out, page->terminal.colour, approach->fired ? KLX_YELLOW : KLX_PLAIN,
+                       approach->fired ? "fired" : "quiet", strlen("fired  "));
+        klx_add_wrapped(page->out, klx_buf_view(&text), TEXT_COLUMN + 2 + strlen("fired  "),
+                        page->terminal.width);
+        klx_buf_free(&text);
+    }
+}
+
+static size_t count_alerts(const struct klx_rule *rule, const struct klx_findings *findings,
+                           const struct klx_alert **first)
+{
+    size_t count = 0;
+    KLX_EACH (alert, findings->alerts)
+        if (strcmp((*alert)->rule_id, rule->id) == 0 && count++ == 0)
+            *first = *alert;
+    return count;
+}
+
+static void add_alerts(const struct page *page, const struct klx_rule *rule,
+                       const struct klx_findings *findings)
+{
+    const struct klx_alert *first;
+    size_t count = count_alerts(rule, findings, &first), listed = 0;
+    add_row(page, count, "alert%s", plural(count));
+    KLX_EACH (alert, findings->alerts) {
+        if (strcmp((*alert)->rule_id, rule->id) == 0 && listed++ < MOST_LISTED) {
+            klx_buf_printf(page->out, "%*s", TEXT_COLUMN + 2, "");
+            klx_report_alert_line(page->out, *alert, findings->readings.count > 1,
+                                  page->terminal.colour);
+        }
+    }
+}
+
+void klx_report_funnel(struct klx_buf *out, const struct klx_rule *rule,
+                       const struct klx_funnel *funnel, const struct klx_findings *findings,
+                       struct klx_terminal terminal)
+{
+    struct page page = {out, terminal};
+    struct klx_buf text = {0};
+    klx_add_styled(out, terminal.colour, KLX_BOLD, rule->id, 0);
+    klx_buf_printf(&text, "  %s%s:%u", rule->builtin ? "built in, " : "", rule->position.file,
+                   rule->position.line);
+    klx_add_styled(out, terminal.colour, KLX_DIM, klx_buf_text(&text), 0);
+    klx_buf_add_byte(out, '\n');
+
+    uint64_t lines = 0;
+    KLX_EACH (reading, findings->readings)
+        lines += reading->lines;
+    add_row(&page, lines, "line%s read", plural(lines));
+    /* How the type is derived only matters when nothing came of it. */
+    if (!funnel->rule.events)
+        KLX_EACH (definition, funnel->definitions)
+            add_sieve(&page, definition);
+    add_sieve(&page, &funnel->rule);
+    add_row(&page, funnel->rule.passed, "matched");
+    if (funnel->rule.example)
+        add_detail(&page, KLX_DIM, "> ", funnel->rule.example);
+    add_groups(&page, rule, findings);
+    add_alerts(&page, rule, findings);
+
+    klx_buf_rewind(&text, 0);
+    klx_report_verdict(&text, rule, funnel, findings);
+    klx_buf_add_byte(out, '\n');
+    klx_add_styled(out, terminal.colour, KLX_PLAIN, klx_buf_text(&text), 0);
+    klx_buf_add_byte(out, '\n');
+    klx_buf_free(&text);
+}
+
+/* The last clause that any event reached is the one that the nearest events failed. */
+static const struct klx_clause_tally *last_hurdle(const struct klx_sieve *sieve)
+{
+    const struct klx_clause_tally *last = NULL;
+    KLX_EACH (clause, sieve->clauses)
+        if (clause->rejected)
+            last = clause;
+    return last;
+}
+
+static void add_why_no_events(struct klx_buf *out, const struct klx_rule *rule,
+                              const struct klx_funnel *funnel, const struct klx_findings *findings)
+{
+    klx_buf_printf(out, "the log has no %s events", funnel->rule.type);
+    KLX_EACH (definition, funnel->definitions) {
+        if (definition->passed) {
+            klx_buf_add_text(out, ": the `extract` of its definition matches none of the ");
+            klx_buf_printf(out, "%s events that pass its `where`", definition->type);
+            return;
+        }
+    }
+    KLX_EACH (coverage, findings->coverage)
+        if (rule->needs && coverage->signal == rule->needs->name &&
+            strcmp(coverage->alert, rule->alert) == 0)
+            klx_buf_printf(out, ", and %s without %s",
+                           coverage->level == KLX_COVERAGE_BLIND ? "it is blind"
+                                                                 : "it may be blind",
+                           coverage->about);
+}
+
+static const struct klx_approach *nearest_approach(const struct klx_rule *rule,
+                                                   const struct klx_findings *findings,
+                                                   bool to_threshold)
+{
+    KLX_EACH (approach, findings->approaches)
+        if (strcmp(approach->rule_id, rule->id) == 0 && (approach->field != NULL) == to_threshold)
+            return approach;
+    return NULL;
+}
+
+static void add_why_no_match(struct klx_buf *out, const struct klx_rule *rule,
+                             const struct klx_sieve *sieve, const struct klx_findings *findings)
+{
+    klx_buf_printf(out, "no %s event got past `%s`", sieve->type, last_hurdle(sieve)->text);
+    const struct klx_approach *nearest = nearest_approach(rule, findings, true);
+    if (nearest) {
+        klx_buf_add_text(out, "; the nearest had ");
+        klx_value_add_text(out, nearest->reached);
+    }
+}
+
+static void add_why_no_trigger(struct klx_buf *out, const struct klx_rule *rule,
+                               const struct klx_sieve *sieve, const struct klx_findings *findings)
+{
+    klx_add_counted(out, sieve->passed, "event");
+    klx_buf_add_text(out, " matched, but its trigger never held");
+    const struct klx_approach *nearest = nearest_approach(rule, findings, false);
+    if (nearest) {
+        klx_buf_printf(out, "; at best%s%s: ", *nearest->group ? ", for " : "", nearest->group);
+        klx_phrase_approach(out, nearest, rule);
+    }
+}
+
+void klx_report_verdict(struct klx_buf *out, const struct klx_rule *rule,
+                        const struct klx_funnel *funnel, const struct klx_findings *findings)
+{
+    const struct klx_alert *first = NULL;
+    size_t alerts = count_alerts(rule, findings, &first);
+    klx_buf_printf(out, "%s %s", rule->id, first ? "fired " : "did not fire because ");
+    if (first) {
+        klx_add_counted(out, alerts, "time");
+        klx_buf_printf(out, ", first at %s, because ", klx_moment_text(first->starts_at).text);
+        klx_add_counted(out, funnel->rule.passed, "event");
+        klx_buf_printf(out, " of type %s matched%s", funnel->rule.type,
+                       rule->trigger.kind == KLX_TRIGGER_EACH ? "" : " and its trigger held");
+    } else if (!funnel->rule.events) {
+        add_why_no_events(out, rule, funnel, findings);
+    } else if (!funnel->rule.passed) {
+        add_why_no_match(out, rule, &funnel->rule, findings);
+    } else {
+        add_why_no_trigger(out, rule, &funnel->rule, findings);
+    }
+    klx_buf_add_byte(out, '.');
+}

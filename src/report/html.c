@@ -1,0 +1,198 @@
+#include "klaxon/report/html.h"
+
+#include "chart.h"
+#include "klaxon/base/embedded.h"
+#include "klaxon/report/style.h"
+#include "markup.h"
+#include "phrases.h"
+
+enum {
+    TOP_SHARES = 8,
+    OPEN_CARDS = 6, /* up to this many alerts, sample lines are unfolded */
+    MOST_NEAR_MISSES = 20,
+    MOST_READINGS = 200,
+};
+
+extern const struct klx_embedded klx_report_style[];
+
+/* Adds <tag>text</tag>; `tag` may carry attributes. */
+static void add_element(struct klx_buf *out, const char *tag, const char *text)
+{
+    klx_buf_printf(out, "<%s>", tag);
+    klx_add_markup_text(out, text);
+    klx_buf_printf(out, "</%.*s>\n", (int)strcspn(tag, " "), tag);
+}
+
+/* The same for a phrase, which it frees. */
+static void add_phrase(struct klx_buf *out, const char *tag, struct klx_buf *phrase)
+{
+    add_element(out, tag, klx_buf_text(phrase));
+    klx_buf_free(phrase);
+}
+
+static void add_latency(struct klx_buf *out, const struct klx_findings *findings)
+{
+    const struct klx_history *history = &findings->history;
+    add_element(out, "h2", "etcd latency");
+    if (!history->transactions.points.count && !history->applies.points.count) {
+        add_element(out, "p class=\"note\"", "The logs show no slow etcd request.");
+        return;
+    }
+    klx_chart_latency(out, findings);
+    klx_buf_add_text(out, "<p class=\"note\">");
+    if (history->transactions.points.count)
+        klx_buf_add_text(out,
+                         "<i class=\"transactions\"></i>Transactions in the API server's traces. ");
+    if (history->applies.points.count)
+        klx_buf_add_text(out, "<i class=\"applies\"></i>Requests that etcd logged as slow. ");
+    klx_buf_add_text(out, "Only slow requests are logged, so a gap is not a measurement.</p>\n");
+}
+
+static void add_shares(struct klx_buf *out, const char *title, const struct klx_shares *shares)
+{
+    klx_buf_printf(out,
+                   "<table><tr><th colspan=\"2\">%s<th class=\"number\">requests<th "
+                   "class=\"number\">slowest\n",
+                   title);
+    for (size_t i = 0; i < shares->count && i < TOP_SHARES; i++) {
+        const struct klx_share *share = &shares->items[i];
+        klx_buf_add_text(out, "<tr>");
+        add_element(out, "td", share->name);
+        klx_buf_printf(out,
+                       "<td class=\"share\"><div style=\"width:%.0f%%\"></div><td "
+                       "class=\"number\">%s<td class=\"number\">%s\n",
+                       100.0 * (double)share->count / (double)shares->items[0].count,
+                       klx_count_text(share->count).text, klx_duration_text(share->longest).text);
+    }
+    klx_buf_add_text(out, "</table>\n");
+}
+
+static void add_slow_requests(struct klx_buf *out, const struct klx_history *history)
+{
+    if (!history->clients.count)
+        return;
+    add_element(out, "h2", "Requests over 500 ms");
+    klx_buf_add_text(out, "<div class=\"pair\">\n");
+    add_shares(out, "resource", &history->resources);
+    add_shares(out, "client", &history->clients);
+    klx_buf_add_text(out, "</div>\n");
+}
+
+static void add_card(struct klx_buf *out, const struct klx_findings *findings, size_t index)
+{
+    const struct klx_alert *alert = findings->alerts.items[index];
+    const char *severity = klx_severity_name(klx_alert_severity(alert));
+    klx_buf_printf(out, "<article id=\"alert-%zu\" class=\"%s\"><header>", index, severity);
+    add_element(out, "h3", klx_alert_name(alert));
+    add_element(out, "b", severity);
+
+    struct klx_buf phrase = {0};
+    klx_buf_printf(&phrase, "%s, %s%s, ", klx_moment_text(alert->starts_at).text,
+                   klx_alert_firing(alert) ? "still " : "for ", klx_phrase_lasted(alert).text);
+    klx_add_counted(&phrase, alert->count, "event");
+    add_phrase(out, "span class=\"note\"", &phrase);
+    klx_phrase_labels(&phrase, alert, findings->readings.count > 1);
+    add_phrase(out, "code", &phrase);
+    klx_buf_add_text(out, "</header>\n");
+
+    add_element(out, "p", klx_phrase_evidence(alert));
+    if (alert->samples.count) {
+        klx_buf_printf(out, "<details%s><summary>Sample lines</summary>\n",
+                       findings->alerts.count <= OPEN_CARDS ? " open" : "");
+        KLX_EACH (sample, alert->samples)
+            add_element(out, "pre", *sample);
+        klx_buf_add_text(out, "</details>");
+    }
+    klx_buf_add_text(out, "</article>\n");
+}
+
+static void add_cards(struct klx_buf *out, const struct klx_findings *findings)
+{
+    size_t count = findings->alerts.count;
+    if (count)
+        add_element(out, "h2", "Alerts");
+    for (size_t i = 0; i < count && i < KLX_PAGE_EPISODES; i++)
+        add_card(out, findings, i);
+    if (count > KLX_PAGE_EPISODES)
+        klx_buf_printf(out,
+                       "<p class=\"note\">The timeline shows %zu more; <code>--format json</code> "
+                       "lists them all.</p>\n",
+                       count - KLX_PAGE_EPISODES);
+}
+
+/* Adds a titled list of terms, unless `entries` is empty, and frees those. */
+static void add_list(struct klx_buf *out, const char *title, struct klx_buf *entries)
+{
+    if (entries->len)
+        klx_buf_printf(out, "<h2>%s</h2>\n<dl>\n%s</dl>\n", title, klx_buf_text(entries));
+    klx_buf_free(entries);
+}
+
+static void add_near_misses(struct klx_buf *out, const struct klx_findings *findings,
+                            const struct klx_ruleset *rules)
+{
+    struct klx_buf entries = {0}, phrase = {0};
+    size_t count = 0;
+    KLX_EACH (approach, findings->approaches) {
+        if (count == MOST_NEAR_MISSES || !klx_is_near_miss(approach, findings, rules))
+            continue;
+        count++;
+        add_element(&entries, "dt", approach->alert);
+        klx_buf_printf(&phrase, "%s: ", klx_moment_text(approach->time).text);
+        klx_phrase_near_miss(&phrase, approach, findings, rules);
+        add_phrase(&entries, "dd", &phrase);
+    }
+    add_list(out, "Near misses", &entries);
+}
+
+static void add_blind_spot(void *context, const struct klx_blind_spot *spot)
+{
+    struct klx_buf phrase = {0};
+    add_element(context, "dt", klx_coverage_level_name(spot->first->level));
+    klx_buf_printf(&phrase, "%s.", klx_buf_text(&spot->alerts));
+    klx_phrase_blind_spot(&phrase, spot);
+    add_phrase(context, "dd", &phrase);
+}
+
+static void add_readings(struct klx_buf *out, const struct klx_findings *findings)
+{
+    struct klx_buf entries = {0}, phrase = {0};
+    size_t count = 0;
+    KLX_EACH (reading, findings->readings) {
+        if (reading->skipped || (count++ >= MOST_READINGS && !reading->errors.count))
+            continue;
+        add_element(&entries, "dt", reading->name);
+        klx_phrase_reading(&phrase, reading);
+        KLX_EACH (error, reading->errors)
+            klx_buf_printf(&phrase, ". Failed: %s", *error);
+        add_phrase(&entries, "dd", &phrase);
+    }
+    add_list(out, "Read", &entries);
+}
+
+void klx_report_html(struct klx_buf *out, const struct klx_findings *findings,
+                     const struct klx_ruleset *rules)
+{
+    struct klx_buf phrase = {0};
+    klx_phrase_total(&phrase, &findings->alerts);
+    klx_buf_printf(out,
+                   "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+                   "<meta name=\"viewport\" content=\"width=device-width\">\n"
+                   "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                   "style-src 'unsafe-inline'\">\n"
+                   "<title>klaxon: %s</title>\n<style>\n%s</style>\n<body>\n",
+                   klx_buf_text(&phrase), klx_report_style[0].content.ptr);
+    add_phrase(out, "h1", &phrase);
+    add_element(out, "p class=\"note\"", "Found by klaxon " KLX_VERSION_TEXT ". Times are UTC.");
+
+    add_element(out, "h2", "Timeline");
+    klx_chart_timeline(out, findings);
+    add_latency(out, findings);
+    add_slow_requests(out, &findings->history);
+    add_cards(out, findings);
+    add_near_misses(out, findings, rules);
+    klx_each_blind_spot(&findings->coverage, add_blind_spot, &phrase);
+    add_list(out, "Coverage", &phrase);
+    add_readings(out, findings);
+    klx_buf_add_text(out, "</body>\n</html>\n");
+}

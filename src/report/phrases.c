@@ -1,0 +1,223 @@
+#include "phrases.h"
+
+#include "klaxon/report/style.h"
+
+/* A count that falls further short of its trigger than this is no near miss. */
+#define LEAST_SHARE 0.3
+
+static bool is_among(const char *name, const char *const *names)
+{
+    for (; *names; names++)
+        if (strcmp(*names, name) == 0)
+            return true;
+    return false;
+}
+
+void klx_phrase_labels(struct klx_buf *out, const struct klx_alert *alert, bool with_origin)
+{
+    static const char *const shown_elsewhere[] = {"alertname", "severity", "emitter", "component",
+                                                  "namespace", "node",     NULL};
+    const char *separator = "";
+    KLX_EACH (label, alert->labels) {
+        if (is_among(label->name, shown_elsewhere) ||
+            (!with_origin && strcmp(label->name, "source") == 0))
+            continue;
+        klx_buf_printf(out, "%s%s=%s", separator, label->name, label->value);
+        separator = " ";
+    }
+}
+
+struct klx_short_text klx_phrase_lasted(const struct klx_alert *alert)
+{
+    if (klx_alert_firing(alert))
+        return (struct klx_short_text){"firing"};
+    return klx_duration_text(alert->ends_at - alert->starts_at);
+}
+
+const char *klx_phrase_evidence(const struct klx_alert *alert)
+{
+    const char *text = klx_labels_get(&alert->annotations, "description");
+    if (!text)
+        text = klx_labels_get(&alert->annotations, "summary");
+    return text ? text : "";
+}
+
+void klx_phrase_approach(struct klx_buf *out, const struct klx_approach *approach,
+                         const struct klx_rule *rule)
+{
+    struct klx_buf reached = {0}, needed = {0};
+    klx_value_add_text(&reached, approach->reached);
+    klx_value_add_text(&needed, approach->needed);
+    const char *have = klx_buf_text(&reached), *need = klx_buf_text(&needed);
+    const struct klx_trigger *trigger = &rule->trigger;
+
+    if (approach->field) {
+        klx_buf_printf(out, "%s reached %s, against a threshold of %s", approach->field, have,
+                       need);
+    } else if (trigger->kind == KLX_TRIGGER_COUNT) {
+        const struct klx_named_field *distinct = trigger->count.distinct;
+        klx_buf_printf(out, "%s of %s %s%s within %s", have, need,
+                       distinct ? "values of " : "events", distinct ? distinct->name : "",
+                       klx_duration_text(trigger->count.within).text);
+    } else if (trigger->kind == KLX_TRIGGER_PERSISTS) {
+        klx_add_counted(out, approach->events, "event");
+        klx_buf_printf(out, ", lasting %s of the %s needed", have, need);
+    } else if (trigger->kind == KLX_TRIGGER_ABSENT) {
+        klx_buf_printf(out, "silent for %s of the %s needed", have, need);
+    } else if (trigger->kind == KLX_TRIGGER_NOT_FOLLOWED_BY) {
+        klx_buf_printf(out, "unanswered for %s of the %s allowed", have, need);
+    } else if (trigger->kind == KLX_TRIGGER_EACH) {
+        klx_add_counted(out, approach->events, "event");
+    } else {
+        klx_buf_printf(out, "reached %s of %s", have, need);
+    }
+    klx_buf_free(&reached);
+    klx_buf_free(&needed);
+}
+
+void klx_phrase_near_miss(struct klx_buf *out, const struct klx_approach *approach,
+                          const struct klx_findings *findings, const struct klx_ruleset *rules)
+{
+    klx_phrase_approach(out, approach, klx_ruleset_rule(rules, approach->rule_id));
+    if (*approach->group)
+        klx_buf_printf(out, ", %s", approach->group);
+    if (findings->readings.count > 1)
+        klx_buf_printf(out, ", in %s", findings->readings.items[approach->reading].name);
+}
+
+/* A nearer approach of the same alert, or its firing, says all there is to say of that group. */
+static bool is_outdone(const struct klx_approach *approach, const struct klx_findings *findings)
+{
+    KLX_EACH (other, findings->approaches) {
+        bool nearer = other->fired || other < approach;
+        if (nearer && other->reading == approach->reading &&
+            strcmp(other->alert, approach->alert) == 0 &&
+            (approach->field || strcmp(other->group, approach->group) == 0))
+            return true;
+    }
+    return false;
+}
+
+bool klx_is_near_miss(const struct klx_approach *approach, const struct klx_findings *findings,
+                      const struct klx_ruleset *rules)
+{
+    const struct klx_rule *rule = klx_ruleset_rule(rules, approach->rule_id);
+    enum klx_trigger_kind kind = rule->trigger.kind;
+    bool is_first_start = rule->match.type == rules->reserved.started && approach->events == 1;
+    bool is_near = approach->field || kind == KLX_TRIGGER_PERSISTS ||
+                   (kind == KLX_TRIGGER_COUNT && klx_approach_ratio(approach) >= LEAST_SHARE);
+    return is_near && !approach->fired && !is_first_start && !is_outdone(approach, findings);
+}
+
+static void phrase_span(struct klx_buf *out, klx_time first, klx_time last)
+{
+    struct klx_short_text end = klx_moment_text(last);
+    size_t same_date = first / KLX_DAY == last / KLX_DAY ? strlen("2026-04-22 ") : 0;
+    klx_buf_printf(out, "%s to %s UTC", klx_moment_text(first).text, end.text + same_date);
+}
+
+void klx_phrase_reading(struct klx_buf *out, const struct klx_reading *reading)
+{
+    klx_buf_add_text(out, reading->component ? reading->component : "unknown component");
+    klx_buf_add_text(out, reading->version.kind ? " " : "");
+    klx_value_add_text(out, reading->version);
+    klx_buf_add_text(out, ", ");
+    klx_add_counted(out, reading->lines, "line");
+    if (reading->files > 1)
+        klx_buf_printf(out, " in %zu files", reading->files);
+    if (reading->not_understood)
+        klx_buf_printf(out, " (%s not understood, the first at line %s)",
+                       klx_count_text(reading->not_understood).text,
+                       klx_count_text(reading->first_not_understood).text);
+    else
+        klx_buf_add_text(out, " (all understood)");
+    if (reading->first) {
+        klx_buf_add_text(out, ", ");
+        phrase_span(out, reading->first, reading->last);
+        klx_buf_add_text(out, reading->year_guessed ? " (year assumed)" : "");
+    }
+}
+
+void klx_phrase_total(struct klx_buf *out, const struct klx_alerts *alerts)
+{
+    if (!alerts->count) {
+        klx_buf_add_text(out, "No alerts");
+        return;
+    }
+    size_t counts[KLX_SEVERITY_CRITICAL + 1] = {0};
+    KLX_EACH (alert, *alerts)
+        counts[klx_alert_severity(*alert)]++;
+
+    klx_add_counted(out, alerts->count, "alert");
+    const char *separator = ": ";
+    for (size_t severity = KLX_COUNT(counts); severity-- > 0;) {
+        if (counts[severity]) {
+            klx_buf_printf(out, "%s%zu %s", separator, counts[severity],
+                           klx_severity_name((enum klx_severity)severity));
+            separator = ", ";
+        }
+    }
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return klx_str_equal(klx_str_of(a), klx_str_of(b));
+}
+
+static bool same_cause(const struct klx_coverage *a, const struct klx_coverage *b)
+{
+    return a->level == b->level && same_text(a->signal, b->signal) &&
+           same_text(a->partial, b->partial);
+}
+
+static void visit_cause(const struct klx_coverage_list *coverage, const struct klx_coverage *first,
+                        void (*visit)(void *context, const struct klx_blind_spot *spot),
+                        void *context)
+{
+    for (const struct klx_coverage *earlier = coverage->items; earlier < first; earlier++)
+        if (same_cause(earlier, first))
+            return;
+
+    struct klx_blind_spot spot = {.first = first};
+    KLX_EACH (entry, *coverage)
+        if (same_cause(entry, first))
+            klx_buf_printf(&spot.alerts, "%s%s", spot.count++ ? ", " : "", entry->alert);
+    visit(context, &spot);
+    klx_buf_free(&spot.alerts);
+}
+
+void klx_each_blind_spot(const struct klx_coverage_list *coverage,
+                         void (*visit)(void *context, const struct klx_blind_spot *spot),
+                         void *context)
+{
+    /* Full coverage is never visited, so its place in the order serves for what is not read. */
+    for (enum klx_coverage_level turn = KLX_COVERAGE_BLIND; turn <= KLX_COVERAGE_FULL; turn++)
+        KLX_EACH (entry, *coverage)
+            if (entry->level != KLX_COVERAGE_FULL &&
+                turn == (entry->not_read ? KLX_COVERAGE_FULL : entry->level))
+                visit_cause(coverage, entry, visit, context);
+}
+
+/* Adds a sentence from a rule file, whose author may have left out the full stop. */
+static void add_sentence(struct klx_buf *out, const char *sentence)
+{
+    klx_str text = klx_str_trim(klx_str_of(sentence));
+    if (!text.len)
+        return;
+    klx_buf_printf(out, "%s%.*s%s", out->len ? " " : "", KLX_FMT(text),
+                   klx_str_ends(text, KLX_STR(".")) ? "" : ".");
+}
+
+void klx_phrase_blind_spot(struct klx_buf *out, const struct klx_blind_spot *spot)
+{
+    const struct klx_coverage *coverage = spot->first;
+    const char *space = out->len ? " " : "";
+    if (coverage->level == KLX_COVERAGE_PARTIAL)
+        add_sentence(out, coverage->partial);
+    else if (coverage->level == KLX_COVERAGE_UNKNOWN)
+        klx_buf_printf(out, "%sMay be blind: the log does not tell whether it would show %s.",
+                       space, coverage->about);
+    else
+        klx_buf_printf(out, "%sBlind without %s.", space, coverage->about);
+    add_sentence(out, coverage->cure);
+}

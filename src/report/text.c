@@ -1,0 +1,212 @@
+#include "klaxon/report/text.h"
+
+#include "phrases.h"
+
+enum {
+    INDENT = 2,
+    DETAIL_INDENT = 6,
+    LASTED_WIDTH = 8,
+    SEVERITY_WIDTH = 10,
+    LEVEL_WIDTH = 10,
+    DETAILED_EPISODES = 3, /* of one rule; later ones get a line */
+    MOST_EPISODES = 100,
+    MOST_NEAR_MISSES = 8,
+    MOST_READINGS = 20,
+};
+
+struct page {
+    struct klx_buf *out;
+    struct klx_terminal terminal;
+};
+
+static void add_heading(const struct page *page, const char *heading)
+{
+    klx_buf_add_text(page->out, page->out->len ? "\n" : "");
+    klx_add_styled(page->out, page->terminal.colour, KLX_BOLD, heading, 0);
+    klx_buf_add_byte(page->out, '\n');
+}
+
+static void add_paragraph(const struct page *page, size_t indent, klx_str text)
+{
+    klx_buf_printf(page->out, "%*s", (int)indent, "");
+    klx_add_wrapped(page->out, text, indent, page->terminal.width);
+}
+
+void klx_report_alert_line(struct klx_buf *out, const struct klx_alert *alert, bool with_origin,
+                           bool colour)
+{
+    const char *severity = klx_labels_get(&alert->labels, "severity");
+    klx_buf_printf(out, "%s  ", klx_moment_text(alert->starts_at).text);
+    klx_add_styled(out, colour, KLX_PLAIN, klx_phrase_lasted(alert).text, LASTED_WIDTH);
+    klx_add_styled(out, colour, klx_style_of_severity(klx_alert_severity(alert)),
+                   severity ? severity : "-", SEVERITY_WIDTH);
+    klx_add_styled(out, colour, KLX_BOLD, klx_alert_name(alert), 0);
+
+    struct klx_buf labels = {0};
+    klx_phrase_labels(&labels, alert, with_origin);
+    klx_buf_add_text(out, labels.len ? "  " : "");
+    klx_add_styled(out, colour, KLX_PLAIN, klx_buf_text(&labels), 0);
+    klx_buf_add_byte(out, '\n');
+    klx_buf_free(&labels);
+}
+
+static void add_evidence(const struct page *page, const struct klx_alert *alert)
+{
+    add_paragraph(page, DETAIL_INDENT, klx_str_of(klx_phrase_evidence(alert)));
+    if (!alert->samples.count)
+        return;
+    struct klx_buf sample = {0};
+    klx_buf_printf(&sample, "%*s> ", DETAIL_INDENT, "");
+    klx_str lines = klx_str_of(alert->samples.items[0]);
+    size_t room = page->terminal.width > sample.len ? page->terminal.width - sample.len : 0;
+    klx_add_clipped(&sample, klx_str_cut(&lines, '\n'), room);
+    klx_add_styled(page->out, page->terminal.colour, KLX_DIM, klx_buf_text(&sample), 0);
+    klx_buf_add_byte(page->out, '\n');
+    klx_buf_free(&sample);
+}
+
+static size_t earlier_episodes(const struct klx_alerts *alerts, size_t index)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < index && count < DETAILED_EPISODES; i++)
+        count += strcmp(alerts->items[i]->rule_id, alerts->items[index]->rule_id) == 0;
+    return count;
+}
+
+static void add_alerts(const struct page *page, const struct klx_findings *findings)
+{
+    const struct klx_alerts *alerts = &findings->alerts;
+    struct klx_buf text = {0};
+    klx_phrase_total(&text, alerts);
+    add_heading(page, klx_buf_text(&text));
+    klx_buf_free(&text);
+
+    /* However long the timeline, the first episodes of every rule are in it. */
+    size_t left_out = 0;
+    for (size_t i = 0; i < alerts->count; i++) {
+        bool detailed = earlier_episodes(alerts, i) < DETAILED_EPISODES;
+        if (i >= MOST_EPISODES && !detailed) {
+            left_out++;
+            continue;
+        }
+        klx_buf_printf(page->out, "%*s", INDENT, "");
+        klx_report_alert_line(page->out, alerts->items[i], findings->readings.count > 1,
+                              page->terminal.colour);
+        if (detailed)
+            add_evidence(page, alerts->items[i]);
+    }
+    if (left_out)
+        klx_buf_printf(page->out, "%*sand %zu more of these; --format json lists them all\n",
+                       INDENT, "", left_out);
+}
+
+static void add_near_miss(const struct page *page, const struct klx_approach *approach,
+                          size_t name_width, const struct klx_findings *findings,
+                          const struct klx_ruleset *rules)
+{
+    klx_buf_printf(page->out, "%*s%s  ", INDENT, "", klx_moment_text(approach->time).text);
+    klx_add_styled(page->out, page->terminal.colour, KLX_PLAIN, approach->alert, name_width + 2);
+
+    struct klx_buf text = {0};
+    klx_phrase_near_miss(&text, approach, findings, rules);
+    size_t indent = INDENT + strlen("2026-04-22 06:07:10  ") + name_width + 2;
+    klx_add_wrapped(page->out, klx_buf_view(&text), indent, page->terminal.width);
+    klx_buf_free(&text);
+}
+
+static void add_near_misses(const struct page *page, const struct klx_findings *findings,
+                            const struct klx_ruleset *rules)
+{
+    const struct klx_approach *shown[MOST_NEAR_MISSES];
+    size_t count = 0, name_width = 0;
+    KLX_EACH (approach, findings->approaches) {
+        if (count < MOST_NEAR_MISSES && klx_is_near_miss(approach, findings, rules)) {
+            shown[count++] = approach;
+            name_width = KLX_MAX(name_width, strlen(approach->alert));
+        }
+    }
+    if (count)
+        add_heading(page, count < MOST_NEAR_MISSES ? "Near misses" : "Near misses (the nearest)");
+    for (size_t i = 0; i < count; i++)
+        add_near_miss(page, shown[i], name_width, findings, rules);
+}
+
+static void add_blind_spot(void *context, const struct klx_blind_spot *spot)
+{
+    const struct page *page = context;
+    const struct klx_coverage *coverage = spot->first;
+    klx_buf_printf(page->out, "%*s", INDENT, "");
+    klx_add_styled(page->out, page->terminal.colour, coverage->not_read ? KLX_DIM : KLX_YELLOW,
+                   coverage->not_read ? "not read" : klx_coverage_level_name(coverage->level),
+                   LEVEL_WIDTH);
+
+    /* A log that was not given needs no cure spelt out. */
+    struct klx_buf text = {0};
+    if (coverage->not_read) {
+        klx_buf_printf(&text, "%s, for %s", coverage->about, klx_buf_text(&spot->alerts));
+        klx_add_wrapped(page->out, klx_buf_view(&text), INDENT + LEVEL_WIDTH, page->terminal.width);
+    } else {
+        klx_add_wrapped(page->out, klx_buf_view(&spot->alerts), INDENT + LEVEL_WIDTH,
+                        page->terminal.width);
+        klx_phrase_blind_spot(&text, spot);
+        add_paragraph(page, INDENT + LEVEL_WIDTH, klx_buf_view(&text));
+    }
+    klx_buf_free(&text);
+}
+
+void klx_report_coverage(struct klx_buf *out, const struct klx_coverage_list *coverage, bool colour)
+{
+    struct page page = {out, {colour, KLX_USUAL_WIDTH}};
+    klx_each_blind_spot(coverage, add_blind_spot, &page);
+}
+
+static void add_coverage(const struct page *page, const struct klx_coverage_list *coverage)
+{
+    struct klx_buf spots = {0};
+    klx_each_blind_spot(coverage, add_blind_spot, &(struct page){&spots, page->terminal});
+    if (spots.len)
+        add_heading(page, "Coverage");
+    klx_buf_add(page->out, klx_buf_view(&spots));
+    klx_buf_free(&spots);
+}
+
+static void add_readings(const struct page *page, const struct klx_findings *findings)
+{
+    add_heading(page, "Read");
+    struct klx_buf text = {0}, skipped = {0};
+    size_t logs = 0, others = 0;
+    KLX_EACH (reading, findings->readings) {
+        if (reading->skipped) {
+            if (others++ < 3)
+                klx_buf_printf(&skipped, "%s%s", skipped.len ? ", " : "", reading->name);
+        } else if (logs++ < MOST_READINGS || reading->not_understood || reading->errors.count) {
+            klx_buf_printf(page->out, "%*s", INDENT, "");
+            klx_add_styled(page->out, false, KLX_PLAIN, reading->name, 0);
+            klx_buf_add_text(page->out, reading->errors.count ? " (FAILED)\n" : "\n");
+            klx_buf_rewind(&text, 0);
+            klx_phrase_reading(&text, reading);
+            add_paragraph(page, DETAIL_INDENT, klx_buf_view(&text));
+        }
+    }
+    if (logs > MOST_READINGS)
+        klx_buf_printf(page->out, "%*s%zu logs in all\n", INDENT, "", logs);
+    if (others) {
+        klx_buf_rewind(&text, 0);
+        klx_add_counted(&text, others, "file");
+        klx_buf_printf(&text, " without log records: %s%s", klx_buf_text(&skipped),
+                       others > 3 ? ", ..." : "");
+        add_paragraph(page, INDENT, klx_buf_view(&text));
+    }
+    klx_buf_free(&text);
+    klx_buf_free(&skipped);
+}
+
+void klx_report_findings(struct klx_buf *out, const struct klx_findings *findings,
+                         const struct klx_ruleset *rules, struct klx_terminal terminal)
+{
+    struct page page = {out, terminal};
+    add_alerts(&page, findings);
+    add_near_misses(&page, findings, rules);
+    add_coverage(&page, &findings->coverage);
+    add_readings(&page, findings);
+}
