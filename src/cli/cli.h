@@ -3,6 +3,7 @@
 
 #include "klaxon/base/buf.h"
 #include "klaxon/parse/parser.h"
+#include "klaxon/report/style.h"
 #include "klaxon/rules/ruleset.h"
 
 enum cli_status {
@@ -19,6 +20,13 @@ struct cli_flag {
     bool repeatable;
 };
 
+/* clang-format off */
+#define CLI_FORMAT_FLAG {"format", "text|json", "json prints one object a line (default: text)", false}
+#define CLI_TIME_FLAGS \
+    {"since", "TIME", "skip records before a time (UTC by default), date or age", false}, \
+    {"until", "TIME", "skip records after a time, date or age", false}
+/* clang-format on */
+
 struct cli_strings {
     const char **items;
     size_t count;
@@ -29,7 +37,7 @@ struct cli_strings {
 struct cli_args {
     const struct cli_command *command;
     struct cli_strings operands;
-    KLX_VEC(struct cli_given) given;
+    struct cli_strings *values; /* for each flag of the command */
 };
 
 struct cli_command {
@@ -41,11 +49,13 @@ struct cli_command {
     const char *examples;         /* command lines, one a line */
     const struct cli_flag *flags; /* its own, or NULL; every command also has the rule flags */
     bool reads_logs;              /* it has --year, --timezone and --component too */
+    bool ignores_rules;           /* it has no rule flags after all */
+    bool prints_as_it_reads;      /* so a progress bar would be in its way */
     enum cli_status (*run)(const struct cli_args *args);
 };
 
 extern const struct cli_command cli_scan, cli_watch, cli_events, cli_check, cli_test, cli_explain,
-    cli_rules, cli_patterns, cli_doctor, cli_completion, cli_manual;
+    cli_rules, cli_patterns, cli_doctor, cli_runbook, cli_completion, cli_manual;
 
 /* A flag's value, "" for a switch, or NULL if it was not given. */
 const char *cli_value(const struct cli_args *args, const char *flag);
@@ -70,3 +80,12 @@ bool cli_parse_options(const struct cli_args *args, struct klx_parse_options *op
 
 /* Writes `text` to stdout and empties it. main() reports a failed write. */
 void cli_print(struct klx_buf *text);
+
+/* Whether `--format json` was given. */
+bool cli_wants_json(const struct cli_args *args);
+
+/* Colour only on a terminal, and not under NO_COLOR. */
+struct klx_terminal cli_terminal(int fd);
+
+/* False after printing why the file could not be written. */
+bool cli_write_file(const char *path, klx_str content);

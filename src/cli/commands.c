@@ -1,0 +1,43 @@
+#include "commands.h"
+
+#pragma weak cli_watch
+#pragma weak cli_check
+#pragma weak cli_rules
+#pragma weak cli_patterns
+#pragma weak cli_doctor
+const struct cli_command *const cli_commands[] = {
+    &cli_scan,       &cli_events,   &cli_test,  &cli_explain, &cli_runbook,
+    &cli_completion, &cli_manual,   &cli_check, &cli_rules,   &cli_watch,
+    &cli_doctor,     &cli_patterns, NULL,
+};
+
+static const struct cli_flag log_flags[] = {
+    {"year", "YEAR", "the year of dates that name none (default: the nearest past)", false},
+    {"timezone", "ZONE",
+     "the zone of times that name none: +02:00, Europe/Berlin, local (default: UTC)", false},
+    {"component", "NAME", "who wrote the logs (default: as the path or the content tells)", false},
+    {0},
+};
+
+static const struct cli_flag rule_flags[] = {
+    {"rules", "PATH", "add rule files to the built-in pack", true},
+    {"no-builtin-rules", NULL, "drop the pack's rules and keep its event types", false},
+    {"set", "RULE.param=VALUE", "change a rule's parameter", true},
+    {"assume", "SIGNAL=STATE", "state what a log cannot tell: traces=present or traces=absent",
+     true},
+    {0},
+};
+
+const struct cli_flag *cli_flag_at(const struct cli_command *command, size_t index)
+{
+    const struct cli_flag *tables[] = {
+        command->flags,
+        command->reads_logs ? log_flags : NULL,
+        command->ignores_rules ? NULL : rule_flags,
+    };
+    for (size_t i = 0; i < KLX_COUNT(tables); i++)
+        for (const struct cli_flag *flag = tables[i]; flag && flag->name; flag++)
+            if (index-- == 0)
+                return flag;
+    return NULL;
+}

@@ -1,0 +1,105 @@
+/* The shared flags, and printing. */
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "cli.h"
+#include "klaxon/base/clock.h"
+#include "klaxon/base/log.h"
+
+struct klx_rule_sources cli_rule_sources(const struct cli_args *args)
+{
+    struct cli_strings paths = cli_values(args, "rules");
+    struct cli_strings settings = cli_values(args, "set");
+    struct cli_strings assumptions = cli_values(args, "assume");
+    return (struct klx_rule_sources){
+        .no_builtin_rules = cli_value(args, "no-builtin-rules") != NULL,
+        .paths = {paths.items, paths.count},
+        .settings = {settings.items, settings.count},
+        .assumptions = {assumptions.items, assumptions.count},
+    };
+}
+
+void cli_print_diagnostics(const struct klx_diagnostics *diagnostics)
+{
+    struct klx_buf text = {0};
+    KLX_EACH (diagnostic, *diagnostics)
+        klx_diagnostic_add_text(&text, diagnostic);
+    if (diagnostics->full)
+        klx_buf_add_text(&text, "There are more; mend these first.\n");
+    fputs(klx_buf_text(&text), stderr);
+    klx_buf_free(&text);
+}
+
+struct klx_ruleset *cli_load_rules(const struct klx_rule_sources *sources)
+{
+    struct klx_diagnostics diagnostics = {0};
+    struct klx_ruleset *rules = klx_ruleset_load(sources, &diagnostics);
+    cli_print_diagnostics(&diagnostics);
+    klx_diagnostics_free(&diagnostics);
+    return rules;
+}
+
+bool cli_parse_options(const struct cli_args *args, struct klx_parse_options *options)
+{
+    *options = (struct klx_parse_options){.now = klx_clock_wall()};
+
+    const char *year = cli_value(args, "year");
+    if (year) {
+        klx_str rest = klx_str_of(year);
+        int64_t number;
+        if (!klx_str_eat_integer(&rest, &number) || rest.len || number < KLX_FIRST_YEAR ||
+            number > KLX_LAST_YEAR) {
+            cli_usage_error(args, "--year takes a year such as 2025, not \"%s\"", year);
+            return false;
+        }
+        options->year = (int)number;
+    }
+
+    const char *zone = cli_value(args, "timezone");
+    struct klx_error error;
+    if (zone && !klx_zone_parse(zone, &options->zone, &error)) {
+        cli_usage_error(args, "--timezone: %s", error.text);
+        return false;
+    }
+    return true;
+}
+
+bool cli_wants_json(const struct cli_args *args)
+{
+    return klx_str_is(klx_str_of(cli_value(args, "format")), "json");
+}
+
+struct klx_terminal cli_terminal(int fd)
+{
+    struct klx_terminal terminal = {.width = KLX_USUAL_WIDTH};
+    if (!isatty(fd))
+        return terminal;
+
+    struct winsize size;
+    if (ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+        terminal.width = size.ws_col;
+    terminal.colour =
+        klx_str_of(getenv("NO_COLOR")).len == 0 && !klx_str_is(klx_str_of(getenv("TERM")), "dumb");
+    return terminal;
+}
+
+void cli_print(struct klx_buf *text)
+{
+    fwrite(klx_buf_text(text), 1, text->len, stdout);
+    klx_buf_rewind(text, 0);
+}
+
+bool cli_write_file(const char *path, klx_str content)
+{
+    FILE *file = fopen(path, "we");
+    bool written = file && fwrite(content.ptr, 1, content.len, file) == content.len;
+    if (file && fclose(file) != 0)
+        written = false;
+    if (!written) {
+        struct klx_error error;
+        klx_fail_errno(&error, "cannot write %s", path);
+        klx_log(KLX_LOG_ERROR, "%s", error.text);
+    }
+    return written;
+}

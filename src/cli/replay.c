@@ -1,0 +1,152 @@
+#include "replay.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "klaxon/base/clock.h"
+#include "klaxon/base/log.h"
+
+enum {
+    BAR_WIDTH = 30
+};
+
+#define BAR_DELAY (500 * KLX_MILLISECOND)
+#define BAR_INTERVAL (100 * KLX_MILLISECOND)
+
+struct progress {
+    bool wanted;
+    bool shown;
+    uint64_t total; /* 0 if a pipe makes it unknown */
+    klx_mono due;
+};
+
+static void show_progress(void *context, uint64_t bytes)
+{
+    struct progress *progress = context;
+    fflush(stdout); /* so that events from a slow pipe show as they come */
+    klx_mono now = klx_clock_mono();
+    if (!progress->wanted || klx_mono_since(now, progress->due) < 0)
+        return;
+    progress->due = klx_mono_add(now, BAR_INTERVAL);
+    progress->shown = true;
+
+    fputs("\r\033[K", stderr);
+    if (bytes <= progress->total) {
+        char bar[BAR_WIDTH + 1] = {0};
+        memset(bar, '#', bytes * BAR_WIDTH / KLX_MAX(progress->total, 1));
+        fprintf(stderr, "[%-*s] %.0f of ", BAR_WIDTH, bar, (double)bytes / 1e6);
+        bytes = progress->total;
+    }
+    fprintf(stderr, "%.0f MB", (double)bytes / 1e6);
+}
+
+static uint64_t total_size(const struct klx_inputs *inputs)
+{
+    uint64_t total = 0;
+    KLX_EACH (input, *inputs) {
+        KLX_EACH (file, input->files) {
+            if (file->once)
+                return 0;
+            total += file->size;
+        }
+    }
+    return total;
+}
+
+/* Reads a time, a date or how long ago. */
+static bool parse_bound(const struct cli_args *args, const char *flag, klx_time now,
+                        klx_time *bound)
+{
+    const char *value = cli_value(args, flag);
+    klx_duration ago;
+    if (!value)
+        return true;
+    if (klx_duration_parse(klx_str_of(value), &ago)) {
+        *bound = now - ago;
+        return true;
+    }
+
+    static const char *const completions[] = {"", ":00", "T00:00:00"};
+    for (size_t i = 0; i < KLX_COUNT(completions); i++) {
+        char *whole = klx_format("%s%s", value, completions[i]);
+        klx_value time = klx_value_parse(klx_str_of(whole), KLX_TIME);
+        free(whole);
+        if (time.kind) {
+            *bound = time.integer;
+            return true;
+        }
+    }
+    cli_usage_error(args,
+                    "--%s takes a time (2026-04-22T06:00:00Z), a date or an age (2h), not \"%s\"",
+                    flag, value);
+    return false;
+}
+
+static bool parse_flags(const struct cli_args *args, struct klx_replay *replay)
+{
+    if (!cli_parse_options(args, &replay->parse) ||
+        !parse_bound(args, "since", replay->parse.now, &replay->since) ||
+        !parse_bound(args, "until", replay->parse.now, &replay->until))
+        return false;
+    if (replay->until && replay->until < replay->since) {
+        cli_usage_error(args, "--until lies before --since");
+        return false;
+    }
+    replay->component = cli_value(args, "component");
+
+    cpu_set_t cpus;
+    replay->threads = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 1;
+    return true;
+}
+
+bool cli_read_anything(const struct klx_findings *findings)
+{
+    KLX_EACH (reading, findings->readings)
+        if (reading->records)
+            return true;
+    return false;
+}
+
+static enum cli_status print_problems(const struct klx_findings *findings, struct cli_strings paths)
+{
+    enum cli_status status = CLI_DONE;
+    KLX_EACH (reading, findings->readings) {
+        KLX_EACH (warning, reading->warnings)
+            klx_log(KLX_LOG_WARNING, "%s", *warning);
+        KLX_EACH (error, reading->errors) {
+            klx_log(KLX_LOG_ERROR, "%s", *error);
+            status = CLI_TROUBLE;
+        }
+    }
+    if (status == CLI_TROUBLE || cli_read_anything(findings))
+        return status;
+    KLX_EACH (path, paths)
+        klx_log(KLX_LOG_ERROR, "%s: no file in it holds log records", *path);
+    return CLI_TROUBLE;
+}
+
+enum cli_status cli_replay(const struct cli_args *args, struct cli_strings paths,
+                           struct klx_pass *passes, size_t pass_count)
+{
+    struct progress progress = {.due = klx_mono_add(klx_clock_mono(), BAR_DELAY)};
+    struct klx_replay replay = {.progress = show_progress, .context = &progress};
+    if (!parse_flags(args, &replay))
+        return CLI_TROUBLE;
+
+    struct klx_inputs inputs = {0};
+    struct klx_error error;
+    if (!klx_discover(paths.items, paths.count, &inputs, &error)) {
+        klx_log(KLX_LOG_ERROR, "%s", error.text);
+        return CLI_TROUBLE;
+    }
+
+    progress.total = total_size(&inputs);
+    progress.wanted =
+        isatty(STDERR_FILENO) && !(args->command->prints_as_it_reads && isatty(STDOUT_FILENO));
+    klx_replay_run(&replay, &inputs, passes, pass_count);
+    if (progress.shown)
+        fputs("\r\033[K", stderr);
+    klx_inputs_free(&inputs);
+    return print_problems(&passes[0].findings, paths);
+}

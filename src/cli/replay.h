@@ -1,0 +1,14 @@
+/* Replaying the PATHs of a command line, for every command that reads finished logs. */
+#pragma once
+
+#include "cli.h"
+#include "klaxon/pipeline/replay.h"
+
+/* Reads `paths` as the flags in `args` say, with a progress bar where that helps, and fills in each
+ * pass's findings. Prints what went wrong, and then returns CLI_TROUBLE; the findings still hold
+ * whatever could be read. */
+enum cli_status cli_replay(const struct cli_args *args, struct cli_strings paths,
+                           struct klx_pass *passes, size_t pass_count);
+
+/* Whether any record was read, so that a report has something to stand on. */
+bool cli_read_anything(const struct klx_findings *findings);
