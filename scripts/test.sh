@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# Runs every check, installing what that needs. Give stages to run only those:
+#
+#     scripts/test.sh [lint] [unit] [program] [threads] [fuzz] [cluster]
+#
+# KLAXON_TEST_LONG=1 makes the seeded tests long. KLAXON_KUBE_VERSIONS="1.25.3 1.34.3" runs the
+# cluster stage against each of those API servers.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+. scripts/packages.sh
+
+test_needs=(
+    ninja-build:program:ninja libcmocka-dev:library:cmocka
+    clang:program:clang clang-format:program:clang-format clang-tidy:program:clang-tidy
+    'libclang-rt-dev:file:/usr/lib/llvm-*/lib/clang/*/lib/*/libclang_rt.fuzzer-*.a'
+    shellcheck:program:shellcheck black:program:black flake8:program:flake8 mypy:program:mypy
+    python3-pytest:module:pytest python3-pytest-xdist:module:xdist
+    python3-yaml:module:yaml python3-jsonschema:module:jsonschema
+    prometheus-alertmanager:program:prometheus-alertmanager prometheus:program:promtool
+    etcd-server:program:etcd etcd-client:program:etcdctl
+    faketime:program:faketime openssl:program:openssl tzdata:file:/usr/share/zoneinfo/Europe/Berlin
+    groff-base:program:groff
+)
+# Ubuntu has Chromium only as a snap; without it the browser test says so and is skipped.
+if grep -qx 'ID=debian' /etc/os-release; then
+    test_needs+=(chromium:program:chromium)
+fi
+
+build() {
+    cmake --preset "$1" >/dev/null
+    cmake --build --preset "$1" --parallel "$(nproc)" --target "${2:-all}" | { grep -v '^\[' || true; }
+}
+
+# Most of these tests wait for something, so more of them run at once than there are cores.
+run_pytest() {
+    KLAXON=$1 "$python" -m pytest -q -rs -n "$((2 * $(nproc)))" "${@:2}"
+}
+
+stage_lint() {
+    cmake --preset asan >/dev/null
+    scripts/lint.sh
+}
+
+stage_unit() {
+    build asan
+    ctest --test-dir build/asan --parallel "$(nproc)" --output-on-failure --no-tests=error
+}
+
+stage_program() {
+    build asan klaxon
+    run_pytest build/asan/klaxon tests/cli tests/watch
+}
+
+stage_threads() {
+    build tsan klaxon
+    run_pytest build/tsan/klaxon tests/watch tests/cli/test_scan.py
+}
+
+stage_fuzz() {
+    scripts/fuzz.sh
+}
+
+# Prints a directory with kube-apiserver, kubeadm and helm of one version, from conda-forge.
+kubernetes() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/klaxon/kubernetes-$1
+    if [ ! -x "$prefix/bin/helm" ]; then
+        echo "Installing Kubernetes $1 and Helm in $prefix" >&2
+        micromamba create -y -q -p "$prefix" -c conda-forge "kubernetes-server=$1" kubernetes-helm >&2 || return
+    fi
+    echo "$prefix/bin"
+}
+
+stage_cluster() {
+    local version directories=${KLAXON_KUBE_BIN:-}
+    if [ -z "$directories" ] && command -v micromamba >/dev/null; then
+        for version in ${KLAXON_KUBE_VERSIONS:-1.34.3}; do
+            directories+=${directories:+:}$(kubernetes "$version")
+        done
+    fi
+    [ -n "$directories" ] || echo "No micromamba and no KLAXON_KUBE_BIN: tests that need Kubernetes are skipped." >&2
+    build release
+    KLAXON_KUBE_BIN=$directories run_pytest build/klaxon tests/e2e tests/deploy
+}
+
+stages=("$@")
+[ $# -gt 0 ] || stages=(lint unit program threads fuzz cluster)
+require "${build_needs[@]}" "${test_needs[@]}"
+for stage in "${stages[@]}"; do
+    echo "== $stage"
+    started=$SECONDS
+    "stage_$stage"
+    echo "== $stage passed in $((SECONDS - started)) s"
+done

@@ -1,0 +1,93 @@
+#include "unit.h"
+
+#include <math.h>
+
+#include "klaxon/base/json.h"
+#include "klaxon/base/text.h"
+
+#define BAD "\xef\xbf\xbd"
+
+/* A control code, a C1 code, a direction mark, an overlong form, a surrogate and a cut character. */
+#define HOSTILE KLX_STR("a\x1b[2J\0\n\xc2\x9b\xe2\x80\xa8\xc0\xaf\xed\xa0\x80\xc3\xa9\"\\\xe2\x82")
+
+static void hostile_bytes_cannot_steer_a_terminal(void **state)
+{
+    struct klx_buf out = {0};
+    klx_text_add_one_line(&out, HOSTILE);
+    assert_string_equal(out.data, "a\\x1b[2J\\x00\\n\\x9b\\u2028" BAD BAD BAD BAD BAD "\xc3\xa9\"\\" BAD BAD);
+    klx_buf_rewind(&out, 0);
+    klx_text_add_printable(&out, KLX_STR("a\n\tb\r"));
+    assert_string_equal(out.data, "a\n\tb\\x0d");
+    klx_buf_free(&out);
+}
+
+static void hostile_bytes_stay_one_json_string(void **state)
+{
+    struct klx_buf out = {0};
+    klx_json_string(&(struct klx_json){.out = &out}, HOSTILE);
+    assert_string_equal(out.data, "\"a\\u001b[2J\\u0000\\n\\u009b\\u2028" BAD BAD BAD BAD BAD "\xc3\xa9\\\"\\\\" BAD BAD "\"");
+    klx_buf_free(&out);
+}
+
+static void json_places_its_commas(void **state)
+{
+    struct klx_buf out = {0};
+    struct klx_json json = {.out = &out};
+    klx_json_open(&json, '{');
+    klx_json_open(klx_json_key(&json, "a"), '[');
+    klx_json_duration(&json, 933 * KLX_MILLISECOND);
+    klx_json_number(&json, NAN);
+    klx_json_close(&json, ']');
+    klx_json_time(klx_json_key(&json, "b"), KLX_NEVER);
+    klx_json_close(&json, '}');
+    assert_string_equal(out.data, "{\"a\":[0.933,null],\"b\":null}");
+    klx_buf_free(&out);
+}
+
+static void text_is_cut_between_characters(void **state)
+{
+    assert_view_equal(klx_utf8_head(KLX_STR("a\xe2\x82\xacz"), 3), "a");
+    assert_view_equal(klx_utf8_head(KLX_STR("a\xe2\x82\xacz"), 4), "a\xe2\x82\xac");
+}
+
+static const char *suggest(const char *typed)
+{
+    static const char *const names[] = {"where", "within", "duration", "keep_firing_for", "by"};
+    struct klx_suggestion suggestion = {.typed = klx_str_of(typed)};
+    for (size_t i = 0; i < KLX_COUNT(names); i++)
+        klx_suggestion_offer(&suggestion, names[i]);
+    return suggestion.best;
+}
+
+static void only_a_near_name_is_suggested(void **state)
+{
+    assert_string_equal(suggest("wehre"), "where");
+    assert_string_equal(suggest("Duration"), "duration");
+    assert_string_equal(suggest("keep_firing"), "keep_firing_for");
+    assert_null(suggest("severity"));
+    assert_null(suggest("x"));
+}
+
+static void views_are_searched_from_either_end(void **state)
+{
+    klx_str text = KLX_STR("a (b) (c) (");
+    assert_int_equal(klx_str_find(text, KLX_STR(") (")), 4);
+    assert_int_equal(klx_str_find_last(text, KLX_STR(") (")), 8);
+    assert_int_equal(klx_str_find_last(text, KLX_STR("(d")), KLX_NOT_FOUND);
+    assert_view_equal(klx_str_cut(&text, '('), "a ");
+    assert_view_equal(klx_str_cut(&text, '!'), "b) (c) (");
+    assert_int_equal(text.len, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(hostile_bytes_cannot_steer_a_terminal),
+        cmocka_unit_test(hostile_bytes_stay_one_json_string),
+        cmocka_unit_test(json_places_its_commas),
+        cmocka_unit_test(text_is_cut_between_characters),
+        cmocka_unit_test(only_a_near_name_is_suggested),
+        cmocka_unit_test(views_are_searched_from_either_end),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
