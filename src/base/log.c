@@ -16,6 +16,14 @@ void klx_log_redirect(void (*write)(void *context, klx_str line), void *context)
     redirection.context = context;
 }
 
+void klx_log_text(klx_str lines)
+{
+    if (redirection.write)
+        redirection.write(redirection.context, lines);
+    else
+        klx_write_all(STDERR_FILENO, lines);
+}
+
 void klx_log(enum klx_log_level level, const char *format, ...)
 {
     static const char *const prefixes[] = {
@@ -33,10 +41,7 @@ void klx_log(enum klx_log_level level, const char *format, ...)
     klx_buf_add_text(&line, prefixes[level]);
     klx_text_add_one_line(&line, klx_buf_view(&message));
     klx_buf_add_byte(&line, '\n');
-    if (redirection.write)
-        redirection.write(redirection.context, klx_buf_view(&line));
-    else
-        klx_write_all(STDERR_FILENO, klx_buf_view(&line));
+    klx_log_text(klx_buf_view(&line));
     klx_buf_free(&line);
     klx_buf_free(&message);
 }
