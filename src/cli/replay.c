@@ -126,13 +126,15 @@ static enum cli_status print_problems(const struct klx_findings *findings, struc
     return CLI_TROUBLE;
 }
 
-enum cli_status cli_replay(const struct cli_args *args, struct cli_strings paths,
-                           struct klx_pass *passes, size_t pass_count)
+static enum cli_status replay_paths(const struct cli_args *args, struct cli_strings paths,
+                                    struct klx_pass *passes, size_t pass_count, bool whole)
 {
     struct progress progress = {.due = klx_mono_add(klx_clock_mono(), BAR_DELAY)};
     struct klx_replay replay = {.progress = show_progress, .context = &progress};
     if (!parse_flags(args, &replay))
         return CLI_TROUBLE;
+    if (whole)
+        replay.since = replay.until = 0;
 
     struct klx_inputs inputs = {0};
     struct klx_error error;
@@ -149,4 +151,16 @@ enum cli_status cli_replay(const struct cli_args *args, struct cli_strings paths
         fputs("\r\033[K", stderr);
     klx_inputs_free(&inputs);
     return print_problems(&passes[0].findings, paths);
+}
+
+enum cli_status cli_replay(const struct cli_args *args, struct cli_strings paths,
+                           struct klx_pass *passes, size_t pass_count)
+{
+    return replay_paths(args, paths, passes, pass_count, false);
+}
+
+enum cli_status cli_replay_whole(const struct cli_args *args, struct cli_strings paths,
+                                 struct klx_pass *passes, size_t pass_count)
+{
+    return replay_paths(args, paths, passes, pass_count, true);
 }

@@ -10,5 +10,9 @@
 enum cli_status cli_replay(const struct cli_args *args, struct cli_strings paths,
                            struct klx_pass *passes, size_t pass_count);
 
+/* The same, whatever --since and --until say. */
+enum cli_status cli_replay_whole(const struct cli_args *args, struct cli_strings paths,
+                                 struct klx_pass *passes, size_t pass_count);
+
 /* Whether any record was read, so that a report has something to stand on. */
 bool cli_read_anything(const struct klx_findings *findings);

@@ -1,0 +1,42 @@
+/* A log boiled down to its patterns: what the pipeline counts and the report prints. */
+#pragma once
+
+#include "klaxon/base/alloc.h"
+#include "klaxon/base/time.h"
+
+/* Ordered by how much a record of the level tells about an incident. */
+enum klx_level {
+    KLX_LEVEL_DEBUG,
+    KLX_LEVEL_INFO,
+    KLX_LEVEL_TRACE, /* a slow operation, which is logged as info */
+    KLX_LEVEL_WARNING,
+    KLX_LEVEL_ERROR,
+    KLX_LEVEL_FATAL,
+};
+
+static inline const char *klx_level_name(enum klx_level level)
+{
+    static const char *const names[] = {"debug", "info", "trace", "warning", "error", "fatal"};
+    return names[level];
+}
+
+struct klx_pattern_count {
+    const char *event;    /* "log", "trace" or "audit" */
+    klx_str pattern;      /* a template, a trace's name, or a request's verb, resource and status */
+    klx_str example;      /* the start of its first record */
+    enum klx_level level; /* the highest of its records */
+    uint64_t count;
+    klx_time first, last;
+    KLX_VEC(const char *) rules; /* the alerts whose rules matched one of its records */
+
+    /* After a comparison. */
+    uint64_t baseline_count; /* 0: the pattern is new */
+    double factor;           /* otherwise it is this many times as frequent */
+};
+
+struct klx_patterns {
+    KLX_VEC(const struct klx_pattern_count *) shown; /* the most telling first */
+    bool compared; /* only what differs from a baseline is shown */
+    size_t found;  /* patterns, shown or not */
+    uint64_t records;
+};

@@ -1,0 +1,323 @@
+#include "klaxon/pipeline/census.h"
+
+#include "klaxon/base/arena.h"
+#include "klaxon/base/map.h"
+#include "klaxon/base/text.h"
+#include "klaxon/parse/pattern.h"
+#include "klaxon/rules/dispatch.h"
+
+enum {
+    EXAMPLE_BYTES = 500,
+    /* What makes a pattern much more frequent than in the baseline. */
+    LEAST_FACTOR = 3,
+    LEAST_COUNT = 10,
+    LEAST_MINUTES = 3, /* with records, for its mean rate to count: fewer are a burst */
+};
+
+/* A longer pause lies between two unrelated files, or says little about rates. */
+#define LONGEST_PAUSE KLX_HOUR
+
+struct tally {
+    struct klx_pattern_count public;
+    klx_str key; /* the event type as one byte, then the pattern */
+    /* Its minutes start at a record, so that a burst is never cut in two. */
+    klx_time minute_start;
+    uint64_t in_minute, busiest_minute, minutes;
+};
+
+struct klx_census {
+    const struct klx_ruleset *rules;
+    struct klx_matcher *matcher;
+    struct klx_arena arena;
+    struct klx_map tallies;
+    struct klx_buf key, example;
+    struct tally *current; /* of the record whose steps and derived events are coming, or NULL */
+    klx_time latest;
+    klx_duration span;
+    uint64_t left_out;
+    struct klx_patterns result;
+};
+
+struct klx_census *klx_census_new(const struct klx_ruleset *rules)
+{
+    struct klx_census *census = klx_alloc(1, sizeof *census);
+    census->rules = rules;
+    census->matcher = klx_matcher_new();
+    census->key.limit = 1 + KLX_PATTERN_MAX;
+    census->example.limit = 2 * (size_t)EXAMPLE_BYTES;
+    census->latest = KLX_NEVER;
+    return census;
+}
+
+static void release_tally(void *tally)
+{
+    free(((struct tally *)tally)->public.rules.items);
+}
+
+void klx_census_free(struct klx_census *census)
+{
+    if (!census)
+        return;
+    klx_map_free(&census->tallies, release_tally);
+    klx_arena_free(&census->arena);
+    klx_matcher_free(census->matcher);
+    klx_buf_free(&census->key);
+    klx_buf_free(&census->example);
+    free(census->result.shown.items);
+    free(census);
+}
+
+static klx_str text_of(struct klx_event *event, klx_slot slot)
+{
+    klx_value value = klx_event_get(event, slot);
+    return value.kind == KLX_STRING ? value.string : (klx_str){0};
+}
+
+static int status_of(struct klx_event *request)
+{
+    klx_value code = klx_event_get(request, KLX_F_CODE);
+    return code.kind == KLX_NUMBER && code.number >= 0 && code.number < 1000 ? (int)code.number : 0;
+}
+
+static enum klx_level level_of(struct klx_event *event)
+{
+    if (event->type == KLX_TYPE_TRACE)
+        return KLX_LEVEL_TRACE;
+    if (event->type == KLX_TYPE_AUDIT) {
+        int status = status_of(event);
+        return status >= 500 ? KLX_LEVEL_ERROR : status >= 400 ? KLX_LEVEL_WARNING : KLX_LEVEL_INFO;
+    }
+    klx_str name = text_of(event, KLX_F_LEVEL);
+    for (enum klx_level level = KLX_LEVEL_DEBUG; level <= KLX_LEVEL_FATAL; level++)
+        if (klx_str_is(name, klx_level_name(level)))
+            return level;
+    return KLX_LEVEL_INFO;
+}
+
+static void add_pattern(struct klx_buf *out, struct klx_event *event)
+{
+    if (event->type == KLX_TYPE_LOG) {
+        klx_buf_add(out, text_of(event, KLX_F_PATTERN));
+    } else if (event->type == KLX_TYPE_TRACE) {
+        /* Old versions put the URL in the name. */
+        char name[KLX_PATTERN_MAX];
+        klx_buf_add(out, klx_pattern_of(text_of(event, KLX_F_NAME), (klx_str){0}, name));
+    } else {
+        klx_str resource = text_of(event, KLX_F_RESOURCE);
+        klx_buf_printf(out, "%.*s %.*s %d", KLX_FMT(text_of(event, KLX_F_VERB)),
+                       KLX_FMT(resource.len ? resource : KLX_STR("<*>")), status_of(event));
+    }
+}
+
+static void add_attr(void *out, klx_str key, klx_str value)
+{
+    klx_buf_printf(out, " %.*s=%.*s", KLX_FMT(key), KLX_FMT(klx_str_head(value, EXAMPLE_BYTES)));
+}
+
+/* What the pattern leaves out, without the header that the other columns make needless. */
+static void add_example(struct klx_buf *out, struct klx_event *event)
+{
+    if (event->type == KLX_TYPE_LOG) {
+        klx_buf_add(out, klx_str_trim(text_of(event, KLX_F_MESSAGE)));
+        klx_event_each_attr(event, add_attr, out);
+        return;
+    }
+    static const klx_slot slots[] = {KLX_F_DURATION, KLX_F_VERB, KLX_F_URL, KLX_F_AGENT};
+    for (size_t i = 0; i < KLX_COUNT(slots); i++) {
+        klx_value value = klx_event_get(event, slots[i]);
+        if (value.kind == KLX_MISSING)
+            continue;
+        klx_buf_printf(out, "%s%s=", out->len ? " " : "", klx_base_fields[slots[i]].name);
+        klx_value_add_text(out, value);
+    }
+}
+
+static klx_str keep(struct klx_census *census, klx_str text)
+{
+    return (klx_str){klx_arena_strdup(&census->arena, text), text.len};
+}
+
+static struct tally *new_tally(struct klx_census *census, struct klx_event *event)
+{
+    klx_buf_rewind(&census->example, 0);
+    add_example(&census->example, event);
+    klx_str example = klx_utf8_head(klx_buf_view(&census->example), EXAMPLE_BYTES);
+
+    struct tally *tally = klx_arena_alloc(&census->arena, 1, sizeof *tally);
+    tally->key = keep(census, klx_buf_view(&census->key));
+    tally->public = (struct klx_pattern_count){
+        .event = klx_base_types[event->type].name,
+        .pattern = klx_str_from(tally->key, 1),
+        .example = keep(census, example),
+        .first = event->time,
+        .last = event->time,
+    };
+    klx_map_put(&census->tallies, tally->key, tally);
+    return tally;
+}
+
+/* NULL if the pattern is new and there is no room. */
+static struct tally *tally_of(struct klx_census *census, struct klx_event *event,
+                              enum klx_level level)
+{
+    klx_buf_rewind(&census->key, 0);
+    klx_buf_add_byte(&census->key, (char)event->type);
+    add_pattern(&census->key, event);
+    struct tally *tally = klx_map_get(&census->tallies, klx_buf_view(&census->key));
+    size_t room = KLX_CENSUS_MOST_PATTERNS / 4 * (level > KLX_LEVEL_INFO ? 4 : 3);
+    return tally || census->tallies.count >= room ? tally : new_tally(census, event);
+}
+
+static void count_in(struct tally *tally, klx_time time, enum klx_level level)
+{
+    struct klx_pattern_count *public = &tally->public;
+    if (!public->count || llabs(time - tally->minute_start) >= KLX_MINUTE) {
+        tally->minute_start = time;
+        tally->in_minute = 0;
+        tally->minutes++;
+    }
+    tally->in_minute++;
+    tally->busiest_minute = KLX_MAX(tally->busiest_minute, tally->in_minute);
+    public->count++;
+    public->level = KLX_MAX(public->level, level);
+    public->first = KLX_MIN(public->first, time);
+    public->last = KLX_MAX(public->last, time);
+}
+
+static void extend_span(struct klx_census *census, klx_time time)
+{
+    klx_duration step = time - census->latest;
+    if (step > 0)
+        census->span += KLX_MIN(step, LONGEST_PAUSE);
+    if (step > 0 || step < -KLX_MINUTE)
+        census->latest = time;
+}
+
+static void count_record(struct klx_census *census, struct klx_event *event)
+{
+    census->current = NULL;
+    /* A request has several stages, and only its last has the outcome. */
+    klx_str stage = event->type == KLX_TYPE_AUDIT ? text_of(event, KLX_F_STAGE) : (klx_str){0};
+    if (klx_str_is(stage, "RequestReceived") || klx_str_is(stage, "ResponseStarted"))
+        return;
+
+    enum klx_level level = level_of(event);
+    census->result.records++;
+    extend_span(census, event->time);
+    census->current = tally_of(census, event, level);
+    if (census->current)
+        count_in(census->current, event->time, level);
+    else
+        census->left_out++;
+}
+
+static bool is_noted(const struct klx_pattern_count *pattern, const char *alert)
+{
+    KLX_EACH (noted, pattern->rules)
+        if (strcmp(*noted, alert) == 0)
+            return true;
+    return false;
+}
+
+static void note_rules(struct klx_census *census, struct klx_event *event)
+{
+    struct klx_pattern_count *pattern = &census->current->public;
+    klx_matcher_reset(census->matcher);
+    struct klx_listeners listeners = klx_listeners_of(census->rules, census->matcher, event);
+    for (size_t i = 0; i < listeners.count; i++) {
+        const struct klx_listener *listener = listeners.items[i];
+        if (listener->role != KLX_ROLE_MATCH)
+            continue;
+        /* Rules that learn look at every record, and know the meaning of none. */
+        enum klx_trigger_kind kind = listener->rule->trigger.kind;
+        if (kind != KLX_TRIGGER_ANOMALY && kind != KLX_TRIGGER_NEW_VALUE &&
+            !is_noted(pattern, listener->rule->alert) &&
+            klx_expr_holds(listener->where, census->matcher, event))
+            KLX_PUSH(pattern->rules, listener->rule->alert);
+    }
+}
+
+static void observe(void *context, struct klx_event *event)
+{
+    struct klx_census *census = context;
+    if (event->type == KLX_TYPE_LOG || event->type == KLX_TYPE_TRACE ||
+        event->type == KLX_TYPE_AUDIT)
+        count_record(census, event);
+    if (census->current)
+        note_rules(census, event);
+}
+
+struct klx_observer klx_census_observer(struct klx_census *census)
+{
+    return (struct klx_observer){.event = observe, .context = census};
+}
+
+uint64_t klx_census_left_out(const struct klx_census *census)
+{
+    return census->left_out;
+}
+
+static double mean_rate(const struct klx_census *census, const struct tally *tally)
+{
+    return (double)tally->public.count / (double)KLX_MAX(census->span, KLX_MINUTE);
+}
+
+/* Busiest minutes compare bursts, such as a start-up, between logs of any length. Mean rates find
+ * what trickles. */
+static double factor_of(const struct klx_census *census, const struct tally *tally,
+                        const struct klx_census *baseline, const struct tally *usual)
+{
+    double burst = 0, flow = 0;
+    if (tally->busiest_minute >= LEAST_COUNT)
+        burst = (double)tally->busiest_minute / (double)usual->busiest_minute;
+    if (tally->public.count >= LEAST_COUNT && tally->minutes >= LEAST_MINUTES)
+        flow = mean_rate(census, tally) / mean_rate(baseline, usual);
+    return KLX_MAX(burst, flow);
+}
+
+static bool stands_out(const struct klx_census *census, struct tally *tally,
+                       const struct klx_census *baseline)
+{
+    const struct tally *usual = klx_map_get(&baseline->tallies, tally->key);
+    tally->public.baseline_count = usual ? usual->public.count : 0;
+    tally->public.factor = usual ? factor_of(census, tally, baseline, usual) : 0;
+    return !usual || tally->public.factor >= LEAST_FACTOR;
+}
+
+/* What a rule knows to be trouble is at least a warning, whatever it was logged as. */
+static enum klx_level weight_of(const struct klx_pattern_count *pattern)
+{
+    return pattern->rules.count ? KLX_MAX(pattern->level, KLX_LEVEL_WARNING) : pattern->level;
+}
+
+static int most_telling_first(const void *a, const void *b)
+{
+    const struct klx_pattern_count *left = *(const struct klx_pattern_count *const *)a;
+    const struct klx_pattern_count *right = *(const struct klx_pattern_count *const *)b;
+    if (weight_of(left) != weight_of(right))
+        return weight_of(left) > weight_of(right) ? -1 : 1;
+    if (!left->baseline_count != !right->baseline_count)
+        return left->baseline_count ? 1 : -1;
+    if (left->count != right->count)
+        return left->count > right->count ? -1 : 1;
+    if (left->first != right->first)
+        return left->first < right->first ? -1 : 1;
+    int order = klx_str_compare(left->pattern, right->pattern);
+    return order ? order : strcmp(left->event, right->event);
+}
+
+const struct klx_patterns *klx_census_patterns(struct klx_census *census,
+                                               const struct klx_census *baseline)
+{
+    struct klx_patterns *result = &census->result;
+    result->compared = baseline != NULL;
+    result->found = census->tallies.count;
+    result->shown.count = 0;
+    size_t cursor = 0;
+    for (struct tally *tally; (tally = klx_map_next(&census->tallies, &cursor));)
+        if (!baseline || stands_out(census, tally, baseline))
+            KLX_PUSH(result->shown, &tally->public);
+    klx_sort((void *)result->shown.items, result->shown.count, sizeof *result->shown.items,
+             most_telling_first);
+    return result;
+}

@@ -1,0 +1,199 @@
+#include "klaxon/report/patterns.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "klaxon/base/json.h"
+#include "klaxon/base/text.h"
+
+enum column {
+    COUNT,
+    CHANGE,
+    LEVEL,
+    FIRST,
+    LAST,
+    COLUMNS, /* the pattern follows, as long as it is */
+};
+
+enum {
+    GAP = 2,
+    LEAST_EXAMPLE_WIDTH = 100,
+};
+
+static const char *const titles[COLUMNS] = {"COUNT", "CHANGE", "LEVEL", "FIRST", "LAST"};
+
+struct table {
+    struct klx_terminal terminal;
+    bool compared;
+    bool one_day; /* so that times need no date */
+    size_t widths[COLUMNS];
+};
+
+static struct klx_short_text time_cell(const struct table *table, klx_time time)
+{
+    struct klx_short_text cell = klx_moment_text(time);
+    size_t date = sizeof "2026-04-22";
+    if (table->one_day)
+        memmove(cell.text, cell.text + date, sizeof cell.text - date);
+    return cell;
+}
+
+static struct klx_short_text cell_of(const struct table *table,
+                                     const struct klx_pattern_count *pattern, enum column column)
+{
+    struct klx_short_text cell = {"new"};
+    if (column == COUNT)
+        return klx_count_text(pattern->count);
+    if (column == FIRST || column == LAST)
+        return time_cell(table, column == FIRST ? pattern->first : pattern->last);
+    if (column == LEVEL)
+        snprintf(cell.text, sizeof cell.text, "%s", klx_level_name(pattern->level));
+    else if (pattern->baseline_count)
+        snprintf(cell.text, sizeof cell.text, "x%.0f", pattern->factor);
+    return cell;
+}
+
+static bool has_column(const struct table *table, enum column column)
+{
+    return column != CHANGE || table->compared;
+}
+
+static struct table lay_out(const struct klx_patterns *patterns, struct klx_terminal terminal)
+{
+    struct table table = {.terminal = terminal, .compared = patterns->compared, .one_day = true};
+    int64_t day = patterns->shown.items[0]->first / KLX_DAY;
+    KLX_EACH (pattern, patterns->shown)
+        table.one_day &= (*pattern)->first / KLX_DAY == day && (*pattern)->last / KLX_DAY == day;
+
+    for (enum column column = COUNT; column < COLUMNS; column++) {
+        size_t width = strlen(titles[column]);
+        KLX_EACH (pattern, patterns->shown) {
+            struct klx_short_text cell = cell_of(&table, *pattern, column);
+            width = KLX_MAX(width, strlen(cell.text));
+        }
+        table.widths[column] = width;
+    }
+    return table;
+}
+
+static void add_cell(struct klx_buf *out, const struct table *table, enum column column,
+                     enum klx_style style, const char *text)
+{
+    if (!has_column(table, column))
+        return;
+    size_t before = column == COUNT ? table->widths[column] - strlen(text) : 0;
+    klx_buf_printf(out, "%*s", (int)before, "");
+    klx_add_styled(out, table->terminal.colour, style, text, table->widths[column] - before + GAP);
+}
+
+static enum klx_style style_of(enum klx_level level)
+{
+    return level >= KLX_LEVEL_ERROR ? KLX_RED : level >= KLX_LEVEL_TRACE ? KLX_YELLOW : KLX_PLAIN;
+}
+
+static void add_rules(struct klx_buf *out, const struct table *table,
+                      const struct klx_pattern_count *pattern)
+{
+    struct klx_buf text = {0};
+    KLX_EACH (alert, pattern->rules)
+        klx_buf_printf(&text, "%s%s", text.len ? ", " : "[", *alert);
+    if (text.len || pattern->level > KLX_LEVEL_INFO) {
+        klx_buf_add_text(&text, text.len ? "]" : "[no rule]");
+        klx_buf_printf(out, "%*s", GAP, "");
+        klx_add_styled(out, table->terminal.colour, pattern->rules.count ? KLX_GREEN : KLX_DIM,
+                       text.data, 0);
+    }
+    klx_buf_free(&text);
+}
+
+static void add_example(struct klx_buf *out, const struct table *table, klx_str example)
+{
+    size_t indent = table->widths[COUNT] + GAP;
+    struct klx_buf text = {0};
+    klx_buf_add_text(&text, "e.g. ");
+    klx_add_clipped(&text, example,
+                    KLX_MAX(table->terminal.width, LEAST_EXAMPLE_WIDTH) - indent - text.len);
+    klx_buf_printf(out, "%*s", (int)indent, "");
+    klx_add_styled(out, table->terminal.colour, KLX_DIM, text.data, 0);
+    klx_buf_add_byte(out, '\n');
+    klx_buf_free(&text);
+}
+
+static void add_row(struct klx_buf *out, const struct table *table,
+                    const struct klx_pattern_count *pattern)
+{
+    for (enum column column = COUNT; column < COLUMNS; column++)
+        add_cell(out, table, column, column == LEVEL ? style_of(pattern->level) : KLX_PLAIN,
+                 cell_of(table, pattern, column).text);
+    klx_text_add_one_line(out, pattern->pattern);
+    add_rules(out, table, pattern);
+    klx_buf_add_byte(out, '\n');
+
+    bool may_be_trouble = pattern->level > KLX_LEVEL_INFO || pattern->rules.count;
+    if (may_be_trouble && pattern->example.len &&
+        !klx_str_equal(pattern->example, pattern->pattern))
+        add_example(out, table, pattern->example);
+}
+
+static void add_table(struct klx_buf *out, const struct klx_patterns *patterns,
+                      struct klx_terminal terminal)
+{
+    struct table table = lay_out(patterns, terminal);
+    for (enum column column = COUNT; column < COLUMNS; column++)
+        add_cell(out, &table, column, KLX_BOLD, titles[column]);
+    klx_add_styled(out, terminal.colour, KLX_BOLD, "PATTERN  [RULE]", 0);
+    klx_buf_add_byte(out, '\n');
+    KLX_EACH (pattern, patterns->shown)
+        add_row(out, &table, *pattern);
+
+    klx_buf_add_text(out, "\nTimes are UTC");
+    if (table.one_day)
+        klx_buf_printf(out, " on %.10s", klx_moment_text(patterns->shown.items[0]->first).text);
+    klx_buf_add_text(out, ". ");
+}
+
+void klx_report_patterns(struct klx_buf *out, const struct klx_patterns *patterns,
+                         struct klx_terminal terminal)
+{
+    if (patterns->shown.count)
+        add_table(out, patterns, terminal);
+    klx_add_counted(out, patterns->records, "record");
+    klx_buf_add_text(out, " in ");
+    klx_add_counted(out, patterns->found, "pattern");
+    if (patterns->compared)
+        klx_buf_printf(out, ", %s of them new or much more frequent than in the baseline",
+                       patterns->shown.count ? klx_count_text(patterns->shown.count).text : "none");
+    klx_buf_add_text(out, ".\n");
+}
+
+static void write_change(struct klx_json *json, const struct klx_pattern_count *pattern)
+{
+    bool is_new = !pattern->baseline_count;
+    klx_json_text(klx_json_key(json, "change"), is_new ? "new" : "more_frequent");
+    klx_json_integer(klx_json_key(json, "baseline_count"), (int64_t)pattern->baseline_count);
+    klx_json_number(klx_json_key(json, "factor"), is_new ? NAN : round(pattern->factor * 10) / 10);
+}
+
+void klx_report_patterns_json(struct klx_buf *out, const struct klx_patterns *patterns)
+{
+    KLX_EACH (shown, patterns->shown) {
+        const struct klx_pattern_count *pattern = *shown;
+        struct klx_json json = {.out = out};
+        klx_json_open(&json, '{');
+        klx_json_string(klx_json_key(&json, "pattern"), pattern->pattern);
+        klx_json_text(klx_json_key(&json, "event"), pattern->event);
+        klx_json_integer(klx_json_key(&json, "count"), (int64_t)pattern->count);
+        klx_json_text(klx_json_key(&json, "level"), klx_level_name(pattern->level));
+        klx_json_time(klx_json_key(&json, "first_seen"), pattern->first);
+        klx_json_time(klx_json_key(&json, "last_seen"), pattern->last);
+        klx_json_open(klx_json_key(&json, "rules"), '[');
+        KLX_EACH (alert, pattern->rules)
+            klx_json_text(&json, *alert);
+        klx_json_close(&json, ']');
+        if (patterns->compared)
+            write_change(&json, pattern);
+        klx_json_string(klx_json_key(&json, "example"), pattern->example);
+        klx_json_close(&json, '}');
+        klx_buf_add_byte(out, '\n');
+    }
+}
