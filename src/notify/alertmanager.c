@@ -1,0 +1,74 @@
+/* Alertmanager's API, version 2. */
+#include "kind.h"
+#include "url.h"
+
+/* People paste the root, the API's root or the very endpoint, of either version. */
+static klx_str prefix_of(klx_str path)
+{
+    static const klx_str endings[] = {
+        KLX_STR_INIT("/api/v2/alerts"),
+        KLX_STR_INIT("/api/v1/alerts"),
+        KLX_STR_INIT("/api/v2"),
+    };
+    while (klx_str_ends(path, KLX_STR("/")))
+        path.len--;
+    for (size_t i = 0; i < KLX_COUNT(endings); i++)
+        if (klx_str_ends(path, endings[i]))
+            return klx_str_head(path, path.len - endings[i].len);
+    return path;
+}
+
+static void add_alerts_path(struct klx_buf *out, klx_str path)
+{
+    klx_buf_add(out, prefix_of(path));
+    klx_buf_add_text(out, "/api/v2/alerts");
+}
+
+static void add_status_path(struct klx_buf *out, klx_str path)
+{
+    klx_buf_add(out, prefix_of(path));
+    klx_buf_add_text(out, "/api/v2/status");
+}
+
+static char *post_url(const char *url)
+{
+    return klx_url_with_path(url, add_alerts_path);
+}
+
+static char *status_url(const char *url)
+{
+    return klx_url_with_path(url, add_status_path);
+}
+
+static void write_alert(struct klx_json *json, const struct klx_notice *notice, klx_time now)
+{
+    /* Only an end that has passed resolves, and the Date header leaves a second of doubt. */
+    klx_time ends_at = notice->resolved ? now - KLX_SECOND : now + notice->lasts_for;
+    klx_json_open(json, '{');
+    klx_labels_write_json(klx_json_key(json, "labels"), &notice->alert->labels);
+    klx_labels_write_json(klx_json_key(json, "annotations"), &notice->alert->annotations);
+    klx_json_time(klx_json_key(json, "startsAt"), KLX_MIN(notice->starts_at, ends_at));
+    klx_json_time(klx_json_key(json, "endsAt"), ends_at);
+    klx_json_close(json, '}');
+}
+
+static void write_batch(struct klx_json *json, const struct klx_message *message)
+{
+    klx_json_open(json, '[');
+    for (size_t i = 0; i < message->count; i++)
+        write_alert(json, &message->notices[i], message->now);
+    klx_json_close(json, ']');
+}
+
+const struct klx_kind klx_alertmanager = {
+    .name = "alertmanager",
+    .hold = 6 * KLX_MINUTE,
+    .repeat = KLX_MINUTE,
+    .keeps_alerts = true,
+    .most_notices = 64,
+    .most_refusals = 10,
+    .refuses = klx_status_blames_content,
+    .post_url = post_url,
+    .status_url = status_url,
+    .write = write_batch,
+};

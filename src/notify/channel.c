@@ -1,0 +1,320 @@
+#include "channel.h"
+
+#include "klaxon/base/log.h"
+
+/* Between the requests that find out which alert of a refused batch was to blame. */
+#define PAUSE_AFTER_REFUSAL (20 * KLX_MILLISECOND)
+
+/* Settings */
+
+static const char *copy_text(struct klx_arena *arena, const char *text)
+{
+    return text ? klx_arena_strdup(arena, klx_str_of(text)) : NULL;
+}
+
+static void copy_bytes(struct klx_arena *arena, klx_str *bytes)
+{
+    bytes->ptr = klx_arena_strdup(arena, *bytes);
+}
+
+static struct klx_receiver copy_receiver(struct klx_arena *arena, struct klx_receiver receiver)
+{
+    receiver.name = copy_text(arena, receiver.name);
+    for (size_t i = 0; i < receiver.url_count; i++)
+        receiver.urls[i] = copy_text(arena, receiver.urls[i]);
+    receiver.http.username = copy_text(arena, receiver.http.username);
+    receiver.http.proxy = copy_text(arena, receiver.http.proxy);
+
+    struct klx_credentials *credentials = &receiver.http.credentials;
+    copy_bytes(arena, &credentials->url);
+    copy_bytes(arena, &credentials->bearer_token);
+    copy_bytes(arena, &credentials->password);
+    copy_bytes(arena, &credentials->ca);
+    copy_bytes(arena, &credentials->certificate);
+    copy_bytes(arena, &credentials->key);
+    return receiver;
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+static bool same_access(const struct klx_receiver *left, const struct klx_receiver *right)
+{
+    const struct klx_credentials *a = &left->http.credentials, *b = &right->http.credentials;
+    return klx_str_equal(a->url, b->url) && klx_str_equal(a->bearer_token, b->bearer_token) &&
+           klx_str_equal(a->password, b->password) && klx_str_equal(a->ca, b->ca) &&
+           klx_str_equal(a->certificate, b->certificate) && klx_str_equal(a->key, b->key) &&
+           same_text(left->http.username, right->http.username) &&
+           same_text(left->http.proxy, right->http.proxy) &&
+           left->http.insecure_skip_verify == right->http.insecure_skip_verify;
+}
+
+static const char *url_of(const struct klx_receiver *receiver, size_t index)
+{
+    return index < receiver->url_count ? receiver->urls[index] : NULL;
+}
+
+/* Moves each replica that `receiver` still has to its new place, and starts the others afresh. */
+static void rearrange(struct klx_channel *channel, const struct klx_receiver *receiver,
+                      uint64_t *next_id)
+{
+    struct klx_replica before[KLX_MOST_REPLICAS];
+    memcpy(before, channel->replicas, sizeof before);
+    size_t from[KLX_MOST_REPLICAS];
+    bool moved[KLX_MOST_REPLICAS] = {0};
+    size_t count = klx_receiver_replicas(receiver);
+
+    for (size_t i = 0; i < KLX_MOST_REPLICAS; i++) {
+        from[i] = KLX_NOT_FOUND;
+        for (size_t old = 0; i < count && old < channel->replica_count; old++) {
+            if (!moved[old] && same_text(url_of(&channel->receiver, old), url_of(receiver, i))) {
+                moved[old] = true;
+                from[i] = old;
+                break;
+            }
+        }
+        channel->replicas[i] =
+            from[i] == KLX_NOT_FOUND ? (struct klx_replica){.id = (*next_id)++} : before[from[i]];
+    }
+    channel->replica_count = count;
+    klx_outbox_renumber(&channel->outbox, from);
+}
+
+void klx_channel_configure(struct klx_channel *channel, const struct klx_receiver *receiver,
+                           uint64_t *next_id)
+{
+    bool new_access = !same_access(&channel->receiver, receiver);
+    rearrange(channel, receiver, next_id);
+
+    /* `receiver` may borrow from the strings that it replaces. */
+    struct klx_arena strings = {0};
+    channel->receiver = copy_receiver(&strings, *receiver);
+    klx_arena_free(&channel->strings);
+    channel->strings = strings;
+
+    for (size_t i = 0; new_access && i < channel->replica_count; i++) {
+        struct klx_replica *replica = &channel->replicas[i];
+        replica->backoff_until = (klx_mono){0};
+        /* Slack and webhooks cannot be asked whether this has helped, so assume that it has. */
+        if (!klx_kind_of(receiver)->status_url)
+            replica->failures = 0;
+        klx_outbox_forgive(&channel->outbox, i);
+    }
+}
+
+struct klx_channel *klx_channel_new(const struct klx_receiver *receiver, uint64_t *next_id)
+{
+    struct klx_channel *channel = klx_alloc(1, sizeof *channel);
+    channel->outbox.receiver = &channel->receiver;
+    klx_channel_configure(channel, receiver, next_id);
+    return channel;
+}
+
+void klx_channel_free(struct klx_channel *channel)
+{
+    if (!channel)
+        return;
+    klx_outbox_free(&channel->outbox);
+    klx_arena_free(&channel->strings);
+    free(channel);
+}
+
+/* Requests */
+
+void klx_channel_advance(struct klx_channel *channel, klx_mono now)
+{
+    klx_outbox_tidy(&channel->outbox, now);
+    for (size_t i = 0; i < channel->replica_count; i++)
+        if (channel->replicas[i].failures)
+            klx_outbox_excuse(&channel->outbox, i);
+}
+
+/* With nothing to post, only a question can show that a replica has recovered. */
+static bool needs_health_check(const struct klx_channel *channel, size_t index, klx_mono now)
+{
+    return channel->replicas[index].failures && klx_kind_of(&channel->receiver)->status_url &&
+           !klx_outbox_pending(&channel->outbox, index, now);
+}
+
+static enum klx_errand errand_due(const struct klx_channel *channel, size_t index, klx_mono now)
+{
+    const struct klx_replica *replica = &channel->replicas[index];
+    if (!klx_mono_reached(now, klx_replica_ready_at(replica)))
+        return KLX_ERRAND_NONE;
+    if (!klx_mono_reached(now, klx_outbox_due_at(&channel->outbox, index, now)))
+        return needs_health_check(channel, index, now) ? KLX_ERRAND_HEALTH : KLX_ERRAND_NONE;
+    /* An end that is too far ahead cannot be taken back, so the time is asked first. */
+    if (klx_kind_of(&channel->receiver)->status_url &&
+        klx_mono_reached(now, replica->clock_good_until))
+        return KLX_ERRAND_CLOCK;
+    return KLX_ERRAND_POST;
+}
+
+bool klx_channel_order(struct klx_channel *channel, size_t index, struct klx_now now,
+                       struct klx_order *order)
+{
+    struct klx_replica *replica = &channel->replicas[index];
+    enum klx_errand errand = errand_due(channel, index, now.mono);
+    if (errand == KLX_ERRAND_NONE)
+        return false;
+
+    replica->errand = errand;
+    *order = (struct klx_order){.url = klx_receiver_post_url(&channel->receiver, index)};
+    if (errand == KLX_ERRAND_POST) {
+        klx_time its_time = klx_remote_time(replica->clock, now);
+        klx_outbox_write(&channel->outbox, index, now.mono, its_time, &order->body);
+    } else {
+        char *post_url = order->url;
+        order->url = klx_kind_of(&channel->receiver)->status_url(post_url);
+        free(post_url);
+    }
+    return true;
+}
+
+klx_mono klx_channel_wake_at(const struct klx_channel *channel, klx_mono now)
+{
+    klx_mono wake = klx_outbox_changes_at(&channel->outbox, now);
+    for (size_t i = 0; i < channel->replica_count; i++) {
+        klx_mono due =
+            needs_health_check(channel, i, now) ? now : klx_outbox_due_at(&channel->outbox, i, now);
+        wake = klx_mono_earlier(wake,
+                                klx_mono_later(due, klx_replica_ready_at(&channel->replicas[i])));
+    }
+    return wake;
+}
+
+void klx_channel_hurry(struct klx_channel *channel)
+{
+    for (size_t i = 0; i < channel->replica_count; i++) {
+        channel->replicas[i].backoff_until = (klx_mono){0};
+        if (klx_kind_of(&channel->receiver)->keeps_alerts)
+            klx_outbox_repeat(&channel->outbox, i);
+    }
+}
+
+bool klx_channel_has_work(const struct klx_channel *channel, size_t index, klx_mono now)
+{
+    enum klx_errand errand = channel->replicas[index].errand;
+    return errand == KLX_ERRAND_POST ||
+           klx_mono_reached(now, klx_outbox_due_at(&channel->outbox, index, now));
+}
+
+/* Answers */
+
+static void report(const struct klx_channel *channel, size_t index, enum klx_log_level level,
+                   const char *what)
+{
+    char *address = klx_receiver_address(&channel->receiver, index);
+    klx_log(level, "receiver %s: %s: %s", channel->receiver.name, address, what);
+    free(address);
+}
+
+static void note_failure(struct klx_channel *channel, size_t index,
+                         const struct klx_http_response *response, klx_mono now)
+{
+    /* An outage gets a line at its first failure, its tenth, its hundredth and so on. */
+    struct klx_replica *replica = &channel->replicas[index];
+    klx_replica_failed(replica, response, now);
+    unsigned failures = replica->failures;
+    while (failures % 10 == 0 && failures > 0)
+        failures /= 10;
+    if (failures == 1)
+        report(channel, index, KLX_LOG_WARNING, response->problem);
+}
+
+static void note_success(struct klx_channel *channel, size_t index)
+{
+    if (channel->replicas[index].failures)
+        report(channel, index, KLX_LOG_INFO, "works again");
+    channel->replicas[index].failures = 0;
+}
+
+/* True if what the replica was told went by a wrong clock. */
+static bool read_clock(struct klx_channel *channel, size_t index,
+                       const struct klx_http_response *response, struct klx_now now)
+{
+    struct klx_replica *replica = &channel->replicas[index];
+    if (!klx_kind_of(&channel->receiver)->keeps_alerts || !response->status)
+        return false;
+    bool jumped = klx_replica_set_clock(replica, response->date, now);
+    /* Otherwise an alert whose hold ran out while klaxon was down would fire once more. */
+    if (channel->restored.known && replica->clock.known)
+        klx_outbox_count_downtime(&channel->outbox,
+                                  replica->clock.time - klx_remote_time(channel->restored, now));
+    channel->restored.known = false;
+    return jumped;
+}
+
+static bool post_answered(struct klx_channel *channel, size_t index,
+                          const struct klx_http_response *response, klx_mono now)
+{
+    const struct klx_kind *kind = klx_kind_of(&channel->receiver);
+    struct klx_replica *replica = &channel->replicas[index];
+    replica->quiet_until = klx_mono_add(now, kind->pace);
+    if (!response->problem[0]) {
+        replica->sent++;
+        note_success(channel, index);
+        return klx_outbox_accepted(&channel->outbox, index, now);
+    }
+
+    note_failure(channel, index, response, now);
+    if (response->fault == KLX_HTTP_ANSWERED && kind->refuses(response->status)) {
+        /* The alerts back off, not the replica, which may well take others. */
+        replica->backoff_until = klx_mono_add(now, PAUSE_AFTER_REFUSAL);
+        klx_outbox_refused(&channel->outbox, index, now);
+    } else {
+        klx_outbox_unsent(&channel->outbox, index);
+    }
+    return false;
+}
+
+bool klx_channel_answered(struct klx_channel *channel, size_t index,
+                          const struct klx_http_response *response, struct klx_now now)
+{
+    enum klx_errand errand = channel->replicas[index].errand;
+    channel->replicas[index].errand = KLX_ERRAND_NONE;
+
+    if (read_clock(channel, index, response, now)) {
+        klx_outbox_repeat(&channel->outbox, index);
+        /* Alerts that had ended on arrival have reached nobody. */
+        if (errand == KLX_ERRAND_POST && !response->problem[0]) {
+            klx_outbox_unsent(&channel->outbox, index);
+            return false;
+        }
+    }
+    if (errand == KLX_ERRAND_POST)
+        return post_answered(channel, index, response, now.mono);
+
+    /* Even an error page tells the time, and a gateway may let nothing through but posts. */
+    if (errand == KLX_ERRAND_CLOCK ? !response->status : response->problem[0] != '\0')
+        note_failure(channel, index, response, now.mono);
+    else if (errand == KLX_ERRAND_HEALTH)
+        note_success(channel, index);
+    return false;
+}
+
+/* Saved state */
+
+static struct klx_remote_clock any_clock(const struct klx_channel *channel)
+{
+    for (size_t i = 0; i < channel->replica_count; i++)
+        if (channel->replicas[i].clock.known)
+            return channel->replicas[i].clock;
+    return channel->restored;
+}
+
+void klx_channel_save(const struct klx_channel *channel, struct klx_now now, struct klx_buf *out)
+{
+    struct klx_remote_clock clock = any_clock(channel);
+    klx_put_int(out, clock.known ? klx_remote_time(clock, now) : KLX_NEVER);
+    klx_outbox_save(&channel->outbox, now.mono, out);
+}
+
+bool klx_channel_load(struct klx_channel *channel, struct klx_decoder *in, klx_mono now)
+{
+    klx_time saved_at = klx_get_time(in);
+    channel->restored = (struct klx_remote_clock){saved_at != KLX_NEVER, saved_at, now};
+    return klx_outbox_load(&channel->outbox, in, now);
+}

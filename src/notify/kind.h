@@ -1,0 +1,57 @@
+/* What differs between the kinds of receiver. A new kind is one file and one row in receiver.c. */
+#pragma once
+
+#include "klaxon/notify/receiver.h"
+
+/* What one message says about one alert. */
+struct klx_notice {
+    const struct klx_alert *alert;
+    bool resolved;
+    bool late;              /* it has ended, and this is the first that the receiver hears of it */
+    bool reminder;          /* the receiver has heard the same before */
+    klx_time starts_at;     /* the alert's, but not in the receiver's future */
+    klx_duration lasts_for; /* unless resolved: how long it fires there if nothing follows */
+};
+
+struct klx_message {
+    const char *receiver;
+    klx_time now;                     /* on the receiver's clock */
+    const struct klx_notice *notices; /* at least one, the most urgent first */
+    size_t count;
+};
+
+struct klx_kind {
+    const char *name;
+    klx_duration hold, repeat; /* the defaults */
+
+    /* It keeps alerts, in memory, until the end that each was given. The other kinds pass news on,
+     * and every message reaches a person. */
+    bool keeps_alerts;
+
+    klx_duration pace;      /* the least time between an answer and the next message */
+    size_t most_notices;    /* in one message */
+    size_t singly_up_to;    /* while no more than this many wait, each gets its own message */
+    unsigned most_refusals; /* of one alert, before it is given up on */
+
+    /* Whether the status blames the message itself, so that sending it again is unlikely to help.
+     */
+    bool (*refuses)(int status);
+
+    /* New strings, made from a configured URL. NULL functions: post to that URL, and ask nothing.
+     */
+    char *(*post_url)(const char *url);
+    char *(*status_url)(const char *url);
+
+    void (*write)(struct klx_json *json, const struct klx_message *message);
+};
+
+extern const struct klx_kind klx_alertmanager, klx_slack, klx_webhook;
+
+const struct klx_kind *klx_kind_of(const struct klx_receiver *receiver);
+
+/* New strings: where a replica's alerts go, and how it is shown. */
+char *klx_receiver_post_url(const struct klx_receiver *receiver, size_t replica);
+char *klx_receiver_address(const struct klx_receiver *receiver, size_t replica);
+
+/* 400, 413 and 422: the content is at fault, not the address, the credentials or the server. */
+bool klx_status_blames_content(int status);

@@ -1,0 +1,76 @@
+#include "klaxon/notify/receiver.h"
+
+#include "kind.h"
+#include "transfer.h"
+
+static const struct klx_kind *const kinds[] = {
+    [KLX_RECEIVER_ALERTMANAGER] = &klx_alertmanager,
+    [KLX_RECEIVER_SLACK] = &klx_slack,
+    [KLX_RECEIVER_WEBHOOK] = &klx_webhook,
+};
+
+const struct klx_kind *klx_kind_of(const struct klx_receiver *receiver)
+{
+    return kinds[receiver->kind];
+}
+
+const char *klx_receiver_kind_name(enum klx_receiver_kind kind)
+{
+    return kinds[kind]->name;
+}
+
+struct klx_receiver klx_receiver_defaults(enum klx_receiver_kind kind)
+{
+    return (struct klx_receiver){
+        .name = kinds[kind]->name,
+        .kind = kind,
+        .hold = kinds[kind]->hold,
+        .repeat = kinds[kind]->repeat,
+        .send_resolved = true,
+    };
+}
+
+bool klx_receiver_wants(enum klx_receiver_kind kind, const struct klx_alert *alert)
+{
+    return kind != KLX_RECEIVER_SLACK || (klx_alert_severity(alert) >= KLX_SEVERITY_WARNING &&
+                                          strcmp(klx_alert_name(alert), "KlaxonHeartbeat") != 0);
+}
+
+size_t klx_receiver_replicas(const struct klx_receiver *receiver)
+{
+    return KLX_MAX(receiver->url_count, 1);
+}
+
+static char *configured_url(const struct klx_receiver *receiver, size_t replica)
+{
+    klx_str secret = klx_secret_trim(receiver->http.credentials.url);
+    if (secret.len || replica >= receiver->url_count)
+        return klx_str_dup(secret);
+    return klx_strdup(receiver->urls[replica]);
+}
+
+char *klx_receiver_post_url(const struct klx_receiver *receiver, size_t replica)
+{
+    const struct klx_kind *kind = klx_kind_of(receiver);
+    char *configured = configured_url(receiver, replica);
+    if (!kind->post_url)
+        return configured;
+    char *url = kind->post_url(configured);
+    free(configured);
+    return url;
+}
+
+char *klx_receiver_address(const struct klx_receiver *receiver, size_t replica)
+{
+    /* The path of an Alertmanager is a prefix; that of a webhook is often its key. */
+    char *url = configured_url(receiver, replica);
+    char *address =
+        url[0] ? klx_url_redact(url, klx_kind_of(receiver)->keeps_alerts) : klx_strdup("(no URL)");
+    free(url);
+    return address;
+}
+
+bool klx_status_blames_content(int status)
+{
+    return status == 400 || status == 413 || status == 422;
+}

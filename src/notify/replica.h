@@ -1,0 +1,77 @@
+/* One address of a receiver: its health, its backoff and its clock. The time is an argument. */
+#pragma once
+
+#include "klaxon/notify/http.h"
+
+#define KLX_MONO_NEVER ((klx_mono){INT64_MAX})
+
+static inline klx_mono klx_mono_earlier(klx_mono a, klx_mono b)
+{
+    return a.ns < b.ns ? a : b;
+}
+
+static inline klx_mono klx_mono_later(klx_mono a, klx_mono b)
+{
+    return a.ns > b.ns ? a : b;
+}
+
+static inline bool klx_mono_reached(klx_mono now, klx_mono deadline)
+{
+    return now.ns >= deadline.ns;
+}
+
+/* Deadlines go by `mono` alone. `wall` only stands in for a receiver that does not tell the time.
+ */
+struct klx_now {
+    klx_mono mono;
+    klx_time wall;
+};
+
+/* Another machine's clock, which read `time` at `at`. No step of our own wall clock moves it. */
+struct klx_remote_clock {
+    bool known;
+    klx_time time;
+    klx_mono at;
+};
+
+static inline klx_time klx_remote_time(struct klx_remote_clock clock, struct klx_now now)
+{
+    return clock.known ? clock.time + klx_mono_since(now.mono, clock.at) : now.wall;
+}
+
+/* What a request is for. */
+enum klx_errand {
+    KLX_ERRAND_NONE,
+    KLX_ERRAND_CLOCK,  /* ask for its status, to learn the time before posting */
+    KLX_ERRAND_HEALTH, /* the same, to learn that it is back when there is nothing to post */
+    KLX_ERRAND_POST,
+};
+
+struct klx_replica {
+    uint64_t id;            /* never used again, so that a request can outlive its replica */
+    enum klx_errand errand; /* of the one request under way */
+
+    klx_mono quiet_until;   /* asked for by the receiver: its pace, or Retry-After */
+    klx_mono backoff_until; /* our own choice */
+    unsigned failures;      /* in a row */
+    klx_mono failing_since;
+    char last_error[256];
+    uint64_t sent, failed;
+
+    struct klx_remote_clock clock;
+    klx_mono clock_good_until;
+    bool clock_jumped; /* at the last answer */
+};
+
+/* The wait after this many failures in a row: half a second, doubling up to 15 seconds. */
+klx_duration klx_backoff(unsigned failures);
+
+/* When it may next be sent a request; never while one is under way. */
+klx_mono klx_replica_ready_at(const struct klx_replica *replica);
+
+void klx_replica_failed(struct klx_replica *replica, const struct klx_http_response *response,
+                        klx_mono now);
+
+/* Sets the clock by an answer's Date header, which is KLX_NEVER if there was none. True if the
+ * clock was so wrong that what was posted by it must be posted again. */
+bool klx_replica_set_clock(struct klx_replica *replica, klx_time date, struct klx_now now);

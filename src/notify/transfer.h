@@ -1,0 +1,38 @@
+/* One HTTP request in libcurl's hands: the only place that sets its options or reads its errors. */
+#pragma once
+
+#include <curl/curl.h>
+
+#include "klaxon/notify/http.h"
+
+/* A multi handle to run transfers on. Release it with curl_multi_cleanup(). */
+CURLM *klx_transfers_new(void);
+
+/* The system's certificate authorities, as PEM, or nothing if they cannot be read. */
+void klx_read_system_ca(struct klx_buf *out);
+
+/* A token, password or URL without what editors and `echo` put around it. */
+klx_str klx_secret_trim(klx_str content);
+
+enum klx_transfer_goal {
+    KLX_TRANSFER_REQUEST,
+    KLX_TRANSFER_CONNECT, /* stop once connected, and send nothing */
+};
+
+struct klx_transfer;
+
+/* Copies the request and starts it on `multi`. One that cannot be made is done at once. */
+struct klx_transfer *klx_transfer_start(CURLM *multi, const struct klx_http_request *request,
+                                        enum klx_transfer_goal goal);
+
+/* Does what can be done for all the transfers on `multi` without waiting. */
+void klx_transfers_advance(CURLM *multi);
+
+bool klx_transfer_done(const struct klx_transfer *transfer);
+
+/* Frees the transfer, which is cancelled unless it is done, and hands over what it received. */
+struct klx_http_response klx_transfer_finish(struct klx_transfer *transfer);
+
+/* klx_http_fetch(), with a choice of goal. */
+bool klx_transfer_run(const struct klx_http_request *request, enum klx_transfer_goal goal,
+                      int cancel_fd, struct klx_http_response *response);
