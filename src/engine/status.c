@@ -122,13 +122,21 @@ bool klx_status_apply(struct klx_status *status, struct klx_event *event, klx_ti
     return true;
 }
 
+/* A process that began to shut down long ago is gone. So a start that still finds an uptime, and
+ * not the phase `stopping`, follows a crash. */
+static klx_value uptime(const struct klx_status *status, klx_time now)
+{
+    bool has_stopped = status->phase == KLX_PHASE_STOPPING && now > status->phase_until;
+    if (status->started_at == KLX_NEVER || has_stopped)
+        return KLX_NO_VALUE;
+    return klx_value_duration(now - status->started_at);
+}
+
 void klx_status_stamp(const struct klx_status *status, struct klx_event *event, klx_time now)
 {
     klx_event_set(event, KLX_F_PHASE, klx_value_string(phase_names[klx_status_phase(status, now)]));
     klx_event_set(event, KLX_F_VERSION, status->version);
-    klx_event_set(event, KLX_F_UPTIME,
-                  status->started_at == KLX_NEVER ? KLX_NO_VALUE
-                                                  : klx_value_duration(now - status->started_at));
+    klx_event_set(event, KLX_F_UPTIME, uptime(status, now));
     if (status->component.len && klx_event_get(event, KLX_F_COMPONENT).kind == KLX_MISSING)
         klx_event_set(event, KLX_F_COMPONENT, klx_value_string(status->component));
 }
