@@ -1,0 +1,205 @@
+# etcd's members cannot agree on a leader, or cannot hear each other.
+
+events:
+  - event: etcd_leader_change
+    help: an etcd member learned of a new leader
+    from: log
+    where: message contains " elected leader " or message contains " changed leader from "
+    extract:
+      message: 'raft\.node: \w+ (?:elected leader|changed leader from \w+ to) (?<leader>\w+) at term'
+
+  - event: etcd_leaderless
+    help: a sign that an etcd member has no leader; it repeats while that lasts
+    from: log
+    where: >-
+      message contains " is starting a new election at term "
+      or message contains " no leader at term "
+      or message contains "serving /health false; no leader"
+      or message contains "/health error; no leader"
+      or message =~ "raft[.]node: [0-9a-f]+ lost leader "
+  - event: etcd_leaderless
+    from: etcd_request_failure
+    where: cause == "no_leader"
+
+  - event: etcd_late_heartbeat
+    help: etcd's leader was late in sending a heartbeat
+    from: log
+    where: message contains "failed to send out heartbeat on time"
+
+  - event: etcd_peer_problem
+    help: an etcd member's check of a peer found it unreachable, or its clock over a second off
+    from: log
+    where: message in ["prober detected unhealthy status", "prober found high clock drift"]
+    set: {peer: attrs.remote-peer-id, error: attrs.error}
+    classify:
+      problem: {clock: message contains "clock", unreachable: true}
+  - event: etcd_peer_problem
+    from: log
+    where: message contains "health check for peer "
+    extract: {message: 'for peer (?<peer>\w+) could not connect: (?<error>.*)'}
+    set: {problem: '"unreachable"'}
+  - event: etcd_peer_problem
+    from: log
+    where: message contains "the clock difference against peer "
+    extract: {message: 'against peer (?<peer>\w+) is too high'}
+    set: {problem: '"clock"'}
+
+rules:
+  - alert: EtcdLeaderMissing
+    params: {for: 15s, gap: 15s}
+    needs: etcd_log
+    event: etcd_leaderless
+    where: phase == "running"
+    persists: {for: $for, gap: $gap}
+    labels: {severity: critical}
+    annotations:
+      summary: An etcd member has had no leader for {{ $for }}
+      description: >-
+        Reported {{ count }} times in {{ span }}. The member can serve neither writes nor consistent
+        reads. If all members say so, quorum is lost: bring back the ones that are down. If only
+        this one does, check its network.
+      runbook: klaxon runbook EtcdLeaderMissing
+
+  - alert: EtcdLeaderUnstable
+    # A member does not count the elections of its own restart, so a rolling one gives it two.
+    params: {changes: 3, window: 15m}
+    needs: etcd_log
+    event: etcd_leader_change
+    where: phase == "running"
+    count: {at_least: $changes, within: $window}
+    labels: {severity: warning}
+    annotations:
+      summary: etcd keeps changing its leader
+      description: >-
+        {{ count }} elections in {{ span }}, won by {{ top(leader, 3) }}. Writes stop during each.
+        Look for a slow disk or a starved CPU on the members that lost the lead, and for packet
+        loss between members.
+      runbook: klaxon runbook EtcdLeaderUnstable
+
+  - alert: EtcdHeartbeatsLate
+    params: {heartbeats: 20, window: 5m}
+    needs: etcd_log
+    event: etcd_late_heartbeat
+    where: phase == "running"
+    count: {at_least: $heartbeats, within: $window}
+    labels: {severity: warning}
+    annotations:
+      summary: etcd's leader keeps sending its heartbeats late
+      description: >-
+        {{ count }} late heartbeats in {{ span }}. If it gets worse, the followers will call an
+        election. Check this member's disk and CPU, or move the lead with "etcdctl move-leader".
+      runbook: klaxon runbook EtcdHeartbeatsLate
+
+  - alert: EtcdPeerUnreachable
+    params: {for: 5m, gap: 1m} # long enough for a node to reboot
+    needs: etcd_log
+    event: etcd_peer_problem
+    where: problem == "unreachable"
+    by: [peer]
+    persists: {for: $for, gap: $gap}
+    labels: {severity: warning}
+    annotations:
+      summary: etcd member {{ peer }} has been unreachable for {{ $for }}
+      description: >-
+        The cluster has less room to lose another member; one of three has none. Do not restart
+        the others. "etcdctl member list" gives its address. Last error: {{ last(error) }}
+      runbook: klaxon runbook EtcdPeerUnreachable
+
+  - alert: EtcdClockDrift
+    params: {for: 5m, gap: 1m}
+    needs: etcd_log
+    event: etcd_peer_problem
+    where: problem == "clock"
+    by: [peer]
+    persists: {for: $for, gap: $gap}
+    labels: {severity: warning}
+    annotations:
+      summary: The clock of etcd member {{ peer }} is over a second off this member's
+      description: >-
+        Reported {{ count }} times in {{ span }}. New tokens and certificates may be refused as not
+        yet valid. Check time synchronisation on both nodes.
+      runbook: klaxon runbook EtcdClockDrift
+
+tests:
+  - name: a member that keeps campaigning has no leader
+    log: &campaign |
+      {"level":"info","ts":"2026-12-25T11:31:58.932773Z","logger":"raft","caller":"etcdserver/zap_raft.go:77","msg":"b71f75320dc06a6c is starting a new election at term 2"}
+    repeat: {times: 9, every: 2s}
+    expect:
+      - {alert: EtcdLeaderMissing, labels: {severity: critical}}
+
+  - name: an election of a few seconds is normal
+    log: *campaign
+    repeat: {times: 3, every: 2s}
+    then: 10m
+    expect: []
+
+  - name: a new member waits for its peers
+    steps:
+      - log: |
+          {"level":"info","ts":"2026-12-25T11:31:58.285523Z","caller":"embed/etcd.go:311","msg":"starting an etcd server","etcd-version":"3.5.16"}
+      - log: *campaign
+        repeat: {times: 20, every: 2s}
+    expect: []
+
+  - name: the API server is told that there is no leader
+    log: |
+      {"level":"warn","ts":"2026-12-25T11:24:17.712611Z","logger":"etcd-client","caller":"v3@v3.6.4/retry_interceptor.go:65","msg":"retrying of unary invoker failed","attempt":0,"error":"rpc error: code = Unavailable desc = etcdserver: no leader"}
+    repeat: {times: 9, every: 2s}
+    expect:
+      - {alert: EtcdLeaderMissing}
+
+  - name: three elections in a quarter of an hour
+    log: |
+      raft2026/12/25 11:29:34 INFO: raft.node: b71f75320dc06a6c elected leader b71f75320dc06a6c at term 3
+      raft2026/12/25 11:33:02 INFO: raft.node: b71f75320dc06a6c changed leader from b71f75320dc06a6c to 8e9e05c52164694d at term 4
+      raft2026/12/25 11:38:40 INFO: raft.node: b71f75320dc06a6c elected leader b71f75320dc06a6c at term 5
+    expect:
+      - {alert: EtcdLeaderUnstable, count: 3}
+
+  - name: the election at a member's own start does not count
+    log: |
+      2026-12-25 11:29:33.468520 I | etcdmain: etcd Version: 3.4.23
+      raft2026/12/25 11:29:34 INFO: raft.node: b71f75320dc06a6c elected leader b71f75320dc06a6c at term 3
+      2026-12-25 11:29:34.400502 I | embed: ready to serve client requests
+      raft2026/12/25 11:33:02 INFO: raft.node: b71f75320dc06a6c changed leader from b71f75320dc06a6c to 8e9e05c52164694d at term 4
+      raft2026/12/25 11:38:40 INFO: raft.node: b71f75320dc06a6c elected leader b71f75320dc06a6c at term 5
+    expect: []
+
+  - name: heartbeats keep being late
+    log: &late |
+      {"level":"warn","ts":"2026-12-25T11:31:58.932773Z","caller":"etcdserver/raft.go:416","msg":"leader failed to send out heartbeat on time; took too long, leader is overloaded likely from slow disk","to":"8e9e05c52164694d","heartbeat-interval":"100ms","expected-duration":"200ms","exceeded-duration":"312.4ms"}
+    repeat: {times: 20, every: 10s}
+    expect:
+      - {alert: EtcdHeartbeatsLate, count: 20}
+
+  - name: a late heartbeat a minute is not worth a message
+    log: *late
+    repeat: {times: 30, every: 1m}
+    expect: []
+
+  - name: a peer stays away
+    log: &away |
+      {"level":"warn","ts":"2026-12-25T11:31:58.932773Z","caller":"rafthttp/probing_status.go:68","msg":"prober detected unhealthy status","round-tripper-name":"ROUND_TRIPPER_RAFT_MESSAGE","remote-peer-id":"8e9e05c52164694d","rtt":"0s","error":"dial tcp 192.0.2.11:2380: connect: connection refused"}
+    repeat: {times: 61, every: 5s}
+    expect:
+      - {alert: EtcdPeerUnreachable, labels: {peer: 8e9e05c52164694d}}
+
+  - name: a peer reboots
+    log: *away
+    repeat: {times: 36, every: 5s}
+    then: 10m
+    expect: []
+
+  - name: a peer's clock stays off
+    log: &drift |
+      2026-12-25 11:29:34.400502 W | rafthttp: the clock difference against peer 8e9e05c52164694d is too high [2.51s > 1s]
+    repeat: {times: 11, every: 30s}
+    expect:
+      - {alert: EtcdClockDrift, labels: {peer: 8e9e05c52164694d}}
+
+  - name: a peer's clock is corrected
+    log: *drift
+    repeat: {times: 4, every: 30s}
+    then: 10m
+    expect: []

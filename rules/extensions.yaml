@@ -1,0 +1,94 @@
+# APIs that the API server cannot serve alone: aggregated ones, and custom resources that need a
+# conversion webhook.
+
+events:
+  - event: apiservice_failure
+    help: the API server got no answer from the server behind an APIService
+    from: log
+    where: 'raw contains " failed with: failing or missing response from "'
+    extract: {raw: '(?<apiservice>v\w+\.[\w.-]+) failed with: (?<error>failing or missing .*)'}
+  # Without endpoints nothing is probed, and this is the only sign. A server that merely publishes
+  # no OpenAPI document answers 404, and works.
+  - event: apiservice_failure
+    from: log
+    where: raw contains "loading OpenAPI spec for "
+    extract:
+      raw: >-
+        (?x) spec\ for\ \\*"(?<apiservice>[\w.-]+)\\*"\ failed\ with:\ .*?
+        (?<error>ResponseCode:\ 503|could\ not\ get\ list\ of\ group\ versions)
+
+  - event: conversion_failure
+    help: a custom resource could not be converted, because its webhook failed
+    from: log
+    where: raw contains "conversion webhook for "
+    extract:
+      raw: >-
+        conversion webhook for (?<api_group>[\w.-]+)/\w+, Kind=(?<kind>\w+) failed: (?<error>.*)
+
+rules:
+  - alert: AggregatedAPIUnavailable
+    params: {for: 45s, gap: 150s} # the API server backs off between attempts
+    needs: apiserver_log
+    event: apiservice_failure
+    where: phase == "running"
+    by: [apiservice]
+    persists: {for: $for, gap: $gap}
+    keep_firing_for: 10m
+    labels: {severity: warning}
+    annotations:
+      summary: Aggregated API {{ apiservice }} is unavailable
+      description: >-
+        {{ count }} failures in {{ span }}. Its clients get 503, discovery is incomplete and
+        namespaces cannot finish deleting. Run "kubectl describe apiservice {{ apiservice }}" and
+        check the pods behind its service. Last error: {{ last(error) }}
+      runbook: klaxon runbook AggregatedAPIUnavailable
+
+  - alert: ConversionWebhookFailing
+    params: {for: 30s, gap: 1m}
+    needs: apiserver_log
+    event: conversion_failure
+    where: phase == "running"
+    by: [api_group]
+    persists: {for: $for, gap: $gap}
+    labels: {severity: warning}
+    annotations:
+      summary: The conversion webhook for {{ api_group }} is failing
+      description: >-
+        {{ count }} failures logged in {{ span }}, for {{ top(kind, 3) }}. These objects cannot be
+        listed, which also holds up garbage collection. Restore the service named in the CRD's
+        spec.conversion. Last error: {{ last(error) }}
+      runbook: klaxon runbook ConversionWebhookFailing
+
+tests:
+  - name: an APIService without endpoints, and then with dead ones
+    log: |
+      E1225 11:41:37.514868   18889 controller.go:113] "Unhandled Error" err="loading OpenAPI spec for \"v1beta1.metrics.k8s.io\" failed with: Error, could not get list of group versions for APIService" logger="UnhandledError"
+      E1225 11:42:27.111953   18889 remote_available_controller.go:462] "Unhandled Error" err="v1beta1.metrics.k8s.io failed with: failing or missing response from https://10.97.100.100:443/apis/metrics.k8s.io/v1beta1: Get \"https://10.97.100.100:443/apis/metrics.k8s.io/v1beta1\": dial tcp 10.97.100.100:443: connect: connection refused" logger="UnhandledError"
+    expect:
+      - {alert: AggregatedAPIUnavailable, labels: {apiservice: v1beta1.metrics.k8s.io}, count: 2}
+
+  - name: its pod is replaced
+    log: |
+      E1225 11:42:15.168315   18925 available_controller.go:524] v1beta1.metrics.k8s.io failed with: failing or missing response from https://10.98.208.201:443/apis/metrics.k8s.io/v1beta1: Get "https://10.98.208.201:443/apis/metrics.k8s.io/v1beta1": dial tcp 10.98.208.201:443: connect: connection refused
+    repeat: {times: 14, every: 2s}
+    then: 10m
+    expect: []
+
+  - name: it works, but publishes no OpenAPI document
+    log: |
+      E1225 11:41:46.135413   18925 controller.go:116] loading OpenAPI spec for "v1beta1.metrics.k8s.io" failed with: OpenAPI spec does not exist
+    repeat: {times: 10, every: 1m}
+    expect: []
+
+  - name: a conversion webhook stays down
+    log: &conversion |
+      E1225 11:42:15.168315   18925 cacher.go:506] cacher (widgets.example.com): unexpected ListAndWatch error: failed to list example.com/v1beta1, Kind=Widget: conversion webhook for example.com/v1, Kind=Widget failed: Post "https://convert.default.svc:443/?timeout=30s": service "convert" not found; reinitializing...
+    repeat: {times: 31, every: 1s}
+    expect:
+      - {alert: ConversionWebhookFailing, labels: {api_group: example.com}}
+
+  - name: a conversion webhook restarts
+    log: *conversion
+    repeat: {times: 15, every: 1s}
+    then: 10m
+    expect: []

@@ -1,0 +1,83 @@
+# Controllers that lose their lease, or are close to it.
+
+events:
+  - event: leadership_lost
+    help: a controller could not renew its lease, and exits
+    from: log
+    # The scheduler stops listening before it says this, so the phase cannot be asked for. Only the
+    # wording "lost/stopped" is also used in an orderly shutdown.
+    where: >-
+      message =~ "^(migration )?[Ll]eaderelection lost"
+      and not (message contains "lost/stopped" and phase == "stopping")
+
+rules:
+  - alert: LeaderElectionLost
+    needs: controller_log
+    event: leadership_lost
+    keep_firing_for: 10m # longer than the kubelet waits between restarts
+    labels: {severity: warning}
+    annotations:
+      summary: A controller lost its leader election and exited
+      description: >-
+        Leases lost: {{ count }}. Its work stops until a replica takes over. The cause is nearly
+        always a slow or absent API server or etcd, so look at their alerts first.
+      runbook: klaxon runbook LeaderElectionLost
+
+  - alert: LeaseUpdatesSlow
+    params: {threshold: 3s, updates: 3, window: 5m} # by default a controller gives up after 5s
+    needs: traces
+    event: trace
+    where: >-
+      resource == "leases" and verb == "update" and duration > $threshold
+      and not object_namespace == "kube-node-lease" and not object_name startswith "apiserver-"
+    count: {at_least: $updates, within: $window}
+    labels: {severity: warning}
+    annotations:
+      summary: Leaders are taking over {{ $threshold }} to renew their leases
+      description: >-
+        {{ count }} slow renewals in {{ span }}, the slowest {{ max(duration) }}, of
+        {{ top(object_name, 3) }}. A leader that cannot renew for 10s exits. Check etcd's latency,
+        and that no webhook matches leases.
+      runbook: klaxon runbook LeaseUpdatesSlow
+
+tests:
+  - name: the scheduler loses its lease
+    log: |
+      I1225 11:26:35.096805   12015 leaderelection.go:297] failed to renew lease kube-system/kube-scheduler: context deadline exceeded
+      I1225 11:26:40.098676   12015 secure_serving.go:259] Stopped listening on 127.0.0.1:10259
+      E1225 11:26:40.098896   12015 server.go:319] "Leaderelection lost"
+    expect:
+      - {alert: LeaderElectionLost, count: 1}
+
+  - name: the controller manager loses its lease, in the newest wording
+    log: |
+      I1225 11:26:36.068272   12016 leaderelection.go:304] "Failed to renew lease" lock="kube-system/kube-controller-manager" err="context deadline exceeded"
+      E1225 11:26:36.068418   12016 controllermanager.go:413] "leaderelection lost/stopped"
+    expect:
+      - {alert: LeaderElectionLost, labels: {component: kube-controller-manager}}
+
+  - name: the controller manager is asked to stop
+    log: |
+      I1225 11:26:36.068272   12016 leaderelection.go:304] "Failed to renew lease" lock="kube-system/kube-controller-manager" err="context canceled"
+      E1225 11:26:36.068418   12016 controllermanager.go:413] "leaderelection lost/stopped"
+    expect: []
+
+  - name: one renewal fails, and the next succeeds
+    log: |
+      E1225 11:32:21.984867   15506 leaderelection.go:330] error retrieving resource lock kube-system/kube-controller-manager: Get "https://192.0.2.10:6443/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-controller-manager?timeout=5s": context deadline exceeded
+    expect: []
+
+  - name: renewals come close to their deadline
+    log: |
+      I1225 11:32:22.804297   15659 trace.go:236] Trace[1552181186]: "Update" name:kube-scheduler,namespace:kube-system,resource:leases,url:/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/kube-scheduler,verb:PUT (25-Dec-2026 11:32:18.006) (total time: 4797ms):
+      Trace[1552181186]: [4.797300319s] [4.797300319s] END
+    repeat: {times: 3, every: 10s}
+    expect:
+      - {alert: LeaseUpdatesSlow, count: 3}
+
+  - name: a node's heartbeat is no election
+    log: |
+      I1225 11:32:22.804297   15659 trace.go:236] Trace[1552181186]: "Update" name:worker,namespace:kube-node-lease,resource:leases,url:/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases/worker,verb:PUT (25-Dec-2026 11:32:18.006) (total time: 4797ms):
+      Trace[1552181186]: [4.797300319s] [4.797300319s] END
+    repeat: {times: 3, every: 10s}
+    expect: []
