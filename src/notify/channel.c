@@ -187,6 +187,7 @@ klx_mono klx_channel_wake_at(const struct klx_channel *channel, klx_mono now)
 
 void klx_channel_hurry(struct klx_channel *channel)
 {
+    klx_outbox_release_late(&channel->outbox);
     for (size_t i = 0; i < channel->replica_count; i++) {
         channel->replicas[i].backoff_until = (klx_mono){0};
         if (klx_kind_of(&channel->receiver)->keeps_alerts)

@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+/* A restart finds the episodes that it missed one after another. This lets them share a report. */
+#define LATE_REPORT_AFTER (500 * KLX_MILLISECOND)
+
 /* The bytes held under one alert name. At a ceiling the largest share gives way, so that a storm
  * of one alert cannot push the others out. */
 struct klx_share {
@@ -187,13 +190,12 @@ static void widen(struct klx_alert *report, const struct klx_entry *earlier)
 }
 
 /* The label keeps a report apart from a later episode, which Alertmanager would merge it with. */
-static void report_late(struct klx_outbox *outbox, const struct klx_alert *episode)
+static void report_late(struct klx_outbox *outbox, const struct klx_alert *episode, klx_mono now)
 {
     struct klx_alert *report = copy_of(episode);
     klx_labels_set(&report->labels, "late", KLX_STR("true"));
     struct klx_entry *entry = find(outbox, report, true);
-    uint64_t untold = entry && !entry->taken ? entry->late_episodes : 0;
-    if (untold)
+    if (entry)
         widen(report, entry);
     annotate(report, "late", "true");
     annotate(report, "ended_at", klx_time_text(report->ends_at).text);
@@ -203,8 +205,9 @@ static void report_late(struct klx_outbox *outbox, const struct klx_alert *episo
         begin_episode(outbox, entry);
     } else {
         entry = add_entry(outbox, report, true);
+        entry->not_before = klx_mono_add(now, LATE_REPORT_AFTER);
     }
-    entry->late_episodes = untold + 1;
+    entry->late_episodes++;
     outbox->late++;
 }
 
@@ -228,7 +231,7 @@ void klx_outbox_tidy(struct klx_outbox *outbox, klx_mono now)
         bool obsolete = false;
         /* A request under way may yet be accepted, and then the episode was seen in time. */
         if (ended_unseen(entry) && !is_being_sent(entry)) {
-            report_late(outbox, entry->alert);
+            report_late(outbox, entry->alert, now);
             /* The end of an earlier episode, which this one had cancelled, is owed again. */
             entry->taken = entry->shown;
             obsolete = !entry->shown;
@@ -254,10 +257,10 @@ static void refresh(struct klx_outbox *outbox, struct klx_entry *entry,
 }
 
 static void fire_again(struct klx_outbox *outbox, struct klx_entry *entry,
-                       const struct klx_alert *alert)
+                       const struct klx_alert *alert, klx_mono now)
 {
     if (ended_unseen(entry))
-        report_late(outbox, entry->alert);
+        report_late(outbox, entry->alert, now);
     entry->shown &= !entry->closed;
     take_alert(outbox, entry, copy_of(alert));
     begin_episode(outbox, entry);
@@ -271,29 +274,29 @@ static void forget_refusals(struct klx_entry *entry)
 }
 
 static void put_firing(struct klx_outbox *outbox, struct klx_entry *entry,
-                       const struct klx_alert *alert, klx_mono expires_at)
+                       const struct klx_alert *alert, klx_duration lifetime, klx_mono now)
 {
     if (!entry)
         entry = add_entry(outbox, copy_of(alert), false);
     else if (klx_alert_firing(entry->alert))
         refresh(outbox, entry, alert);
     else
-        fire_again(outbox, entry, alert);
+        fire_again(outbox, entry, alert, now);
 
-    entry->expires_at = expires_at;
+    entry->expires_at = lifetime ? klx_mono_add(now, lifetime) : KLX_MONO_NEVER;
     if (klx_entry_is_heartbeat(entry) && klx_kind_of(outbox->receiver)->keeps_alerts)
         for (size_t i = 0; i < KLX_MOST_REPLICAS; i++)
             entry->at[i].again = true;
 }
 
 static void put_ended(struct klx_outbox *outbox, struct klx_entry *entry,
-                      const struct klx_alert *alert)
+                      const struct klx_alert *alert, klx_mono now)
 {
     if (entry && klx_alert_firing(entry->alert)) {
         refresh(outbox, entry, alert);
         forget_refusals(entry);
     } else if (!entry || entry->alert->starts_at != alert->starts_at) {
-        report_late(outbox, alert);
+        report_late(outbox, alert, now);
     }
 }
 
@@ -304,9 +307,9 @@ void klx_outbox_put(struct klx_outbox *outbox, const struct klx_alert *alert, bo
     if (!routed && !(entry && klx_alert_firing(entry->alert)))
         return;
     if (klx_alert_firing(alert))
-        put_firing(outbox, entry, alert, lifetime ? klx_mono_add(now, lifetime) : KLX_MONO_NEVER);
+        put_firing(outbox, entry, alert, lifetime, now);
     else if (!lifetime && !(entry && klx_entry_is_heartbeat(entry)))
-        put_ended(outbox, entry, alert);
+        put_ended(outbox, entry, alert, now);
     shed(outbox);
 }
 

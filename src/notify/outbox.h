@@ -48,7 +48,7 @@ struct klx_entry {
 
     klx_mono expires_at; /* a heartbeat's end; never for the rest */
     bool unclaimed;      /* loaded as firing, and not submitted since */
-    klx_mono not_before; /* while unclaimed */
+    klx_mono not_before; /* while unclaimed, and for a late report */
 
     struct klx_standing at[KLX_MOST_REPLICAS];
 };
@@ -120,6 +120,9 @@ void klx_outbox_excuse(struct klx_outbox *outbox, size_t replica);
 /* Makes due at once all that the replica was told, or all that it refused. */
 void klx_outbox_repeat(struct klx_outbox *outbox, size_t replica);
 void klx_outbox_forgive(struct klx_outbox *outbox, size_t replica);
+
+/* Late reports no longer wait for more episodes. */
+void klx_outbox_release_late(struct klx_outbox *outbox);
 
 /* outbox_codec.c */
 

@@ -102,7 +102,8 @@ static klx_mono entry_due_at(const struct klx_outbox *outbox, const struct klx_e
     if (at->again)
         return now;
     klx_mono due = at->told == news ? repeat_at(outbox, entry, at) : now;
-    return entry->unclaimed ? klx_mono_later(due, entry->not_before) : due;
+    bool waits = entry->unclaimed || entry->late_episodes;
+    return waits ? klx_mono_later(due, entry->not_before) : due;
 }
 
 klx_mono klx_outbox_due_at(const struct klx_outbox *outbox, size_t replica, klx_mono now)
@@ -316,6 +317,13 @@ void klx_outbox_repeat(struct klx_outbox *outbox, size_t replica)
 {
     KLX_EACH (entry, outbox->entries)
         (*entry)->at[replica].again = true;
+}
+
+void klx_outbox_release_late(struct klx_outbox *outbox)
+{
+    KLX_EACH (entry, outbox->entries)
+        if ((*entry)->late_episodes)
+            (*entry)->not_before = (klx_mono){0};
 }
 
 void klx_outbox_forgive(struct klx_outbox *outbox, size_t replica)
