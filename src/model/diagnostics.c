@@ -64,6 +64,42 @@ void klx_diagnose_hint(struct klx_diagnostics *list, const char *format, ...)
     va_end(arguments);
 }
 
+static void release(struct klx_diagnostic *diagnostic)
+{
+    free(diagnostic->file);
+    free(diagnostic->message);
+    free(diagnostic->hint);
+    free(diagnostic->source_line);
+}
+
+static int by_place(const void *left, const void *right)
+{
+    const struct klx_diagnostic *a = left, *b = right;
+    int order = strcmp(a->file, b->file);
+    if (order == 0 && a->line != b->line)
+        order = a->line < b->line ? -1 : 1;
+    if (order == 0 && a->column != b->column)
+        order = a->column < b->column ? -1 : 1;
+    return order ? order : strcmp(a->message, b->message);
+}
+
+void klx_diagnostics_sort(struct klx_diagnostics *list, size_t first)
+{
+    if (first >= list->count)
+        return;
+    klx_sort(list->items + first, list->count - first, sizeof *list->items, by_place);
+    size_t kept = first + 1;
+    for (size_t i = kept; i < list->count; i++) {
+        if (by_place(&list->items[kept - 1], &list->items[i]) != 0) {
+            list->items[kept++] = list->items[i];
+        } else {
+            list->errors -= list->items[i].is_error;
+            release(&list->items[i]);
+        }
+    }
+    list->count = kept;
+}
+
 void klx_diagnostics_quote(struct klx_diagnostics *list, const char *file, klx_str text)
 {
     KLX_EACH (diagnostic, *list) {
@@ -128,12 +164,8 @@ void klx_diagnostic_add_text(struct klx_buf *out, const struct klx_diagnostic *d
 
 void klx_diagnostics_free(struct klx_diagnostics *list)
 {
-    KLX_EACH (diagnostic, *list) {
-        free(diagnostic->file);
-        free(diagnostic->message);
-        free(diagnostic->hint);
-        free(diagnostic->source_line);
-    }
+    KLX_EACH (diagnostic, *list)
+        release(diagnostic);
     free(list->items);
     *list = (struct klx_diagnostics){0};
 }

@@ -92,6 +92,7 @@ static bool read_list(struct builder *builder, struct klx_yaml_node *node)
     node_vec items = {0};
     struct klx_yaml_node item;
     bool valid;
+    node->style = builder->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE ? '[' : 0;
     while ((valid = next_event(builder)) && builder->event.type != YAML_SEQUENCE_END_EVENT &&
            (valid = read_node(builder, node->name, &item)))
         KLX_PUSH(items, item);
@@ -163,6 +164,7 @@ static bool read_map(struct builder *builder, struct klx_yaml_node *node)
 {
     struct map_in_progress map = {0};
     bool valid;
+    node->style = builder->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE ? '[' : 0;
     while ((valid = next_event(builder)) && builder->event.type != YAML_MAPPING_END_EVENT &&
            (valid = read_entry(builder, node->name, &map)))
         continue;
@@ -298,19 +300,24 @@ struct klx_yaml_file *klx_yaml_parse(const char *name, klx_str text, enum klx_ya
     return NULL;
 }
 
+bool klx_yaml_read_file(const char *path, struct klx_buf *text, struct klx_diagnostics *diagnostics)
+{
+    struct klx_error error;
+    text->limit = KLX_YAML_MAX_BYTES;
+    if (klx_file_read(path, text, &error))
+        return true;
+    klx_str cause = klx_str_from(klx_str_of(error.text), strlen(path) + strlen(": "));
+    klx_diagnose_error(diagnostics, (struct klx_position){.file = path}, "%.*s", KLX_FMT(cause));
+    return false;
+}
+
 struct klx_yaml_file *klx_yaml_load(const char *path, enum klx_yaml_privacy privacy,
                                     struct klx_diagnostics *diagnostics)
 {
-    struct klx_buf text = {.limit = KLX_YAML_MAX_BYTES};
-    struct klx_error error;
+    struct klx_buf text = {0};
     struct klx_yaml_file *file = NULL;
-    if (klx_file_read(path, &text, &error)) {
+    if (klx_yaml_read_file(path, &text, diagnostics))
         file = klx_yaml_parse(path, klx_buf_view(&text), privacy, diagnostics);
-    } else {
-        klx_str cause = klx_str_from(klx_str_of(error.text), strlen(path) + strlen(": "));
-        klx_diagnose_error(diagnostics, (struct klx_position){.file = path}, "%.*s",
-                           KLX_FMT(cause));
-    }
     klx_buf_free(&text);
     return file;
 }

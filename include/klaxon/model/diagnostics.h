@@ -38,6 +38,9 @@ void klx_diagnose_warning(struct klx_diagnostics *list, struct klx_position at, 
 /* Says how to mend the diagnostic that was added last. */
 KLX_PRINTF(2, 3) void klx_diagnose_hint(struct klx_diagnostics *list, const char *format, ...);
 
+/* Orders those from index `first` on by file, line and column, and drops exact repeats. */
+void klx_diagnostics_sort(struct klx_diagnostics *list, size_t first);
+
 /* Gives each diagnostic in `file` its line from `text`. Not for a file that may hold secrets. */
 void klx_diagnostics_quote(struct klx_diagnostics *list, const char *file, klx_str text);
 

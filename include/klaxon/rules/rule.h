@@ -16,7 +16,10 @@ struct klx_named_field {
     const char *name; /* as written: "webhook", "attrs.name" */
     klx_field field;
     enum klx_kind kind; /* an `attrs.*` value is a string, to be parsed if this says otherwise */
+    bool unbounded;     /* takes ever new values */
+    bool lower_case;    /* never has a capital letter */
     const char *label;  /* the label that it gives in `by`: "some_key" for attrs.some-key */
+    const char *const *values; /* all that it can take, up to a NULL; or NULL if that is open */
 };
 
 struct klx_pair {
@@ -40,6 +43,9 @@ enum klx_trigger_kind {
     KLX_TRIGGER_NEW_VALUE,
     KLX_TRIGGER_KINDS,
 };
+
+/* Its key in a rule, such as "count"; NULL for KLX_TRIGGER_EACH. */
+const char *klx_trigger_name(enum klx_trigger_kind kind);
 
 #define KLX_MAX_AT_LEAST 100000
 

@@ -25,6 +25,7 @@ struct klx_reserved_types {
 struct klx_ruleset {
     KLX_LIST(struct klx_type) types; /* by klx_type_id */
     KLX_LIST(struct klx_rule) rules; /* the enabled ones */
+    KLX_LIST(const char *) disabled; /* the ids of the others */
     KLX_LIST(struct klx_signal) signals;
     KLX_LIST(struct klx_rule_test) tests;
     struct klx_reserved_types reserved;
@@ -37,7 +38,8 @@ struct klx_rule_text {
     klx_str content;
 };
 
-/* What to load, in this order. The pack's event types and signals are always loaded. */
+/* What to load, in this order. The pack's event types and signals are always loaded. A file that
+ * is named twice is loaded once, and an exact copy of one of the pack's takes its place. */
 struct klx_rule_sources {
     bool no_builtin_rules;
     bool builtin_tests;           /* load the pack's tests too */
@@ -52,6 +54,13 @@ struct klx_rule_sources {
 struct klx_ruleset *klx_ruleset_load(const struct klx_rule_sources *sources,
                                      struct klx_diagnostics *diagnostics);
 void klx_ruleset_free(struct klx_ruleset *set);
+
+/* Loads the same way and returns, on the heap, a rule file that holds rule `id` as it is in force,
+ * with the definitions and the signal that it needs and that are not built in. NULL after a
+ * mistake.
+ */
+char *klx_ruleset_show(const struct klx_rule_sources *sources, const char *id,
+                       struct klx_diagnostics *diagnostics);
 
 /* NULL, or KLX_NO_TYPE, if there is none. */
 const struct klx_rule *klx_ruleset_rule(const struct klx_ruleset *set, const char *id);

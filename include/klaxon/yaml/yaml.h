@@ -19,7 +19,7 @@ enum klx_yaml_kind {
  * list or the values of a map. A node belongs to its file. */
 struct klx_yaml_node {
     enum klx_yaml_kind kind;
-    char style; /* of a scalar: one of ' " | >, or 0 if it is plain */
+    char style; /* one of ' " | > for a scalar, [ for a list or a map in brackets, or 0 */
     unsigned line, column;
     const struct klx_yaml_file *file;
     const struct klx_yaml_node *key; /* a scalar, if this is a value in a map */
@@ -40,7 +40,12 @@ enum klx_yaml_privacy {
 struct klx_yaml_file *klx_yaml_parse(const char *name, klx_str text, enum klx_yaml_privacy privacy,
                                      struct klx_diagnostics *diagnostics);
 
-/* The same for the file at `path`. One that cannot be read is a mistake without a line. */
+/* Fills an empty buffer with a file's bytes. One that cannot be read is a mistake without a line.
+ */
+bool klx_yaml_read_file(const char *path, struct klx_buf *text,
+                        struct klx_diagnostics *diagnostics);
+
+/* Reads and parses. */
 struct klx_yaml_file *klx_yaml_load(const char *path, enum klx_yaml_privacy privacy,
                                     struct klx_diagnostics *diagnostics);
 
@@ -63,3 +68,6 @@ KLX_PRINTF(2, 3) bool klx_yaml_fail(const struct klx_yaml_node *node, const char
 
 /* Says how to mend the mistake that was reported last. Returns false. */
 KLX_PRINTF(2, 3) bool klx_yaml_hint(const struct klx_yaml_node *node, const char *format, ...);
+
+/* Adds a node as a YAML document. Only its kind, style, key, text and items are read. */
+void klx_yaml_add_text(struct klx_buf *out, const struct klx_yaml_node *node);

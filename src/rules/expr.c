@@ -1,0 +1,131 @@
+/* Evaluating an expression, and looking into one. */
+#include "expr_tree.h"
+#include "regex.h"
+
+/* Missing unless it is, or is text that reads as, the field's kind. */
+static klx_value value_of(struct klx_event *event, const struct klx_named_field *field)
+{
+    klx_value value = klx_event_field(event, field->field);
+    if (value.kind == field->kind)
+        return value;
+    return value.kind == KLX_STRING ? klx_value_parse(value.string, field->kind) : KLX_NO_VALUE;
+}
+
+static bool relates(enum klx_operator op, klx_value left, klx_value right)
+{
+    switch (op) {
+    case KLX_OP_LESS:
+        return klx_value_compare(left, right) < 0;
+    case KLX_OP_AT_MOST:
+        return klx_value_compare(left, right) <= 0;
+    case KLX_OP_GREATER:
+        return klx_value_compare(left, right) > 0;
+    case KLX_OP_AT_LEAST:
+        return klx_value_compare(left, right) >= 0;
+    case KLX_OP_CONTAINS:
+        return klx_str_contains(left.string, right.string);
+    case KLX_OP_STARTS:
+        return klx_str_starts(left.string, right.string);
+    case KLX_OP_ENDS:
+        return klx_str_ends(left.string, right.string);
+    default:
+        return left.kind == KLX_STRING ? klx_str_equal(left.string, right.string)
+                                       : klx_value_compare(left, right) == 0;
+    }
+}
+
+bool klx_comparison_accepts(const struct klx_expr *comparison, klx_value value)
+{
+    KLX_EACH (literal, comparison->literals) {
+        klx_value left = value;
+        if (literal->without_patch)
+            left.integer &= ~KLX_VERSION_OF(0, 0, UINT16_MAX);
+        if (relates(comparison->op, left, literal->value))
+            return !comparison->negated;
+    }
+    return comparison->negated;
+}
+
+static bool comparison_holds(const struct klx_expr *expr, struct klx_matcher *matcher,
+                             struct klx_event *event)
+{
+    klx_value value = value_of(event, expr->field);
+    if (!value.kind)
+        return false;
+    if (expr->regex)
+        return klx_regex_matches(expr->regex, matcher, value.string) != expr->negated;
+    if (!expr->other)
+        return klx_comparison_accepts(expr, value);
+    klx_value other = value_of(event, expr->other);
+    return other.kind && relates(expr->op, value, other) != expr->negated;
+}
+
+bool klx_expr_holds(const struct klx_expr *expr, struct klx_matcher *matcher,
+                    struct klx_event *event)
+{
+    if (!expr)
+        return true;
+    switch (expr->op) {
+    case KLX_OP_TRUE:
+        return true;
+    case KLX_OP_FALSE:
+        return false;
+    case KLX_OP_NOT:
+        return !klx_expr_holds(expr->operands.items[0], matcher, event);
+    case KLX_OP_AND:
+        KLX_EACH (operand, expr->operands)
+            if (!klx_expr_holds(*operand, matcher, event))
+                return false;
+        return true;
+    case KLX_OP_OR:
+        KLX_EACH (operand, expr->operands)
+            if (klx_expr_holds(*operand, matcher, event))
+                return true;
+        return false;
+    case KLX_OP_EXISTS:
+        return klx_event_field(event, expr->field->field).kind != KLX_MISSING;
+    default:
+        return comparison_holds(expr, matcher, event);
+    }
+}
+
+const char *klx_expr_text(const struct klx_expr *expr)
+{
+    return expr ? expr->text : "true";
+}
+
+size_t klx_expr_clause_count(const struct klx_expr *expr)
+{
+    if (!expr)
+        return 0;
+    return expr->op == KLX_OP_AND ? expr->operands.count : 1;
+}
+
+const struct klx_expr *klx_expr_clause(const struct klx_expr *expr, size_t index)
+{
+    return expr->op == KLX_OP_AND ? expr->operands.items[index] : expr;
+}
+
+bool klx_expr_threshold(const struct klx_expr *expr, struct klx_threshold *threshold)
+{
+    if (!expr || (expr->op != KLX_OP_GREATER && expr->op != KLX_OP_AT_LEAST) || expr->other ||
+        (expr->field->kind != KLX_DURATION && expr->field->kind != KLX_NUMBER))
+        return false;
+    *threshold = (struct klx_threshold){expr->field->name, expr->field->field,
+                                        expr->literals.items[0].value};
+    return true;
+}
+
+enum klx_kind klx_expr_kind_of(const struct klx_expr *expr, const struct klx_named_field *field)
+{
+    if (!expr)
+        return field->kind;
+    if (expr->field && klx_same_field(expr->field->field, field->field))
+        return expr->field->kind;
+    KLX_EACH (operand, expr->operands) {
+        enum klx_kind kind = klx_expr_kind_of(*operand, field);
+        if (kind != field->kind)
+            return kind;
+    }
+    return field->kind;
+}

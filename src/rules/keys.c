@@ -1,0 +1,168 @@
+#include "keys.h"
+
+#define REQUIRED true
+#define OPTIONAL false
+
+static const struct klx_yaml_key file_keys[] = {
+    {"events", OPTIONAL, NULL},
+    {"signals", OPTIONAL, NULL},
+    {"rules", OPTIONAL, "alerts groups"},
+    {"overrides", OPTIONAL, NULL},
+    {"tests", OPTIONAL, NULL},
+    {0},
+};
+
+static const struct klx_yaml_key definition_keys[] = {
+    {"event", REQUIRED, "name"},
+    {"from", REQUIRED, "parent source"},
+    {"where", OPTIONAL, "expr if when match filter"},
+    {"help", OPTIONAL, "description about"},
+    {"extract", OPTIONAL, "regex fields"},
+    {"set", OPTIONAL, NULL},
+    {"types", OPTIONAL, NULL},
+    {"classify", OPTIONAL, NULL},
+    {0},
+};
+
+static const struct klx_yaml_key signal_keys[] = {
+    {"signal", REQUIRED, "name"},
+    {"about", OPTIONAL, "help description"},
+    {"cure", OPTIONAL, NULL},
+    {"components", OPTIONAL, NULL},
+    {"present", OPTIONAL, NULL},
+    {"absent", OPTIONAL, NULL},
+    {0},
+};
+
+static const struct klx_yaml_key selector_keys[] = {
+    {"event", REQUIRED, NULL},
+    {"where", OPTIONAL, "expr if when match filter"},
+    {0},
+};
+
+static const struct klx_yaml_key rule_keys[] = {
+    {"alert", REQUIRED, "name alertname rule"},
+    {"id", OPTIONAL, NULL},
+    {"params", OPTIONAL, "parameters vars"},
+    {"event", REQUIRED, "on from type"},
+    {"where", OPTIONAL, "expr if when match filter condition"},
+    {"except", OPTIONAL, "unless exclude ignore"},
+    {"by", OPTIONAL, "group_by groupby per"},
+    {"count", OPTIONAL, "threshold rate at_least within"},
+    {"persists", OPTIONAL, "for"},
+    {"absent", OPTIONAL, NULL},
+    {"not_followed_by", OPTIONAL, NULL},
+    {"anomaly", OPTIONAL, NULL},
+    {"new_value", OPTIONAL, NULL},
+    {"keep_firing_for", OPTIONAL, "resolve_after"},
+    {"until", OPTIONAL, NULL},
+    {"labels", OPTIONAL, "severity"},
+    {"annotations", OPTIONAL, "summary description message runbook"},
+    {"needs", OPTIONAL, NULL},
+    {"partial", OPTIONAL, NULL},
+    {"enabled", OPTIONAL, NULL},
+    {0},
+};
+
+static const struct klx_yaml_key count_keys[] = {
+    {"at_least", REQUIRED, "min threshold more_than times count"},
+    {"within", REQUIRED, "window in for per over"},
+    {"distinct", OPTIONAL, "unique of"},
+    {0},
+};
+
+static const struct klx_yaml_key persists_keys[] = {
+    {"for", REQUIRED, "duration within"},
+    {"gap", REQUIRED, "max_gap"},
+    {0},
+};
+
+static const struct klx_yaml_key absent_keys[] = {
+    {"for", REQUIRED, "duration within"},
+    {"forget_after", OPTIONAL, NULL},
+    {0},
+};
+
+static const struct klx_yaml_key not_followed_by_keys[] = {
+    {"event", REQUIRED, NULL},
+    {"where", OPTIONAL, "expr if when match filter"},
+    {"within", REQUIRED, "window in for"},
+    {0},
+};
+
+static const struct klx_yaml_key anomaly_keys[] = {
+    {"of", REQUIRED, "field"},     {"window", OPTIONAL, "within"}, {"learn", OPTIONAL, NULL},
+    {"at_least", OPTIONAL, "min"}, {"factor", OPTIONAL, NULL},     {0},
+};
+
+static const struct klx_yaml_key new_value_keys[] = {
+    {"of", REQUIRED, "field"},
+    {"learn", OPTIONAL, NULL},
+    {"at_least", OPTIONAL, "min"},
+    {"within", OPTIONAL, "window"},
+    {0},
+};
+
+static const struct klx_yaml_key override_keys[] = {
+    {"params", OPTIONAL, "parameters threshold"},
+    {"labels", OPTIONAL, "severity"},
+    {"annotations", OPTIONAL, "summary description runbook"},
+    {"except", OPTIONAL, "unless exclude ignore where"},
+    {"enabled", OPTIONAL, "disabled disable"},
+    {"keep_firing_for", OPTIONAL, NULL},
+    {0},
+};
+
+static const struct klx_yaml_key test_keys[] = {
+    {"name", REQUIRED, NULL},         {"component", OPTIONAL, NULL},
+    {"alerts", OPTIONAL, "rules"},    {"expect", REQUIRED, "exp_alerts"},
+    {"steps", OPTIONAL, NULL},        {"log", OPTIONAL, "input lines"},
+    {"file", OPTIONAL, NULL},         {"log_file", OPTIONAL, NULL},
+    {"event", OPTIONAL, NULL},        {"repeat", OPTIONAL, NULL},
+    {"then", OPTIONAL, "wait after"}, {0},
+};
+
+static const struct klx_yaml_key step_keys[] = {
+    {"log", OPTIONAL, "input lines"},
+    {"file", OPTIONAL, NULL},
+    {"log_file", OPTIONAL, NULL},
+    {"event", OPTIONAL, NULL},
+    {"repeat", OPTIONAL, NULL},
+    {"then", OPTIONAL, "wait after"},
+    {0},
+};
+
+static const struct klx_yaml_key repeat_keys[] = {
+    {"times", REQUIRED, "count"},
+    {"every", REQUIRED, "interval"},
+    {0},
+};
+
+static const struct klx_yaml_key expectation_keys[] = {
+    {"alert", REQUIRED, "name alertname"},
+    {"labels", OPTIONAL, NULL},
+    {"annotations", OPTIONAL, NULL},
+    {"starts_at", OPTIONAL, NULL},
+    {"ends_at", OPTIONAL, NULL},
+    {"count", OPTIONAL, NULL},
+    {0},
+};
+
+const struct klx_form klx_forms[KLX_FORMS] = {
+    [KLX_FORM_FILE] = {"file", "a rule file", file_keys},
+    [KLX_FORM_DEFINITION] = {"definition", "an event's definition", definition_keys},
+    [KLX_FORM_SIGNAL] = {"signal", "a signal", signal_keys},
+    [KLX_FORM_SELECTOR] = {"selector", "a choice of events", selector_keys},
+    [KLX_FORM_RULE] = {"rule", "a rule", rule_keys},
+    [KLX_FORM_COUNT] = {"count", "`count`", count_keys},
+    [KLX_FORM_PERSISTS] = {"persists", "`persists`", persists_keys},
+    [KLX_FORM_ABSENT] = {"absent", "`absent`", absent_keys},
+    [KLX_FORM_NOT_FOLLOWED_BY] = {"not_followed_by", "`not_followed_by`", not_followed_by_keys},
+    [KLX_FORM_ANOMALY] = {"anomaly", "`anomaly`", anomaly_keys},
+    [KLX_FORM_NEW_VALUE] = {"new_value", "`new_value`", new_value_keys},
+    [KLX_FORM_OVERRIDE] = {"override", "an override", override_keys},
+    [KLX_FORM_TEST] = {"test", "a test", test_keys},
+    [KLX_FORM_STEP] = {"step", "a test's step", step_keys},
+    [KLX_FORM_REPEAT] = {"repeat", "`repeat`", repeat_keys},
+    [KLX_FORM_EXPECTATION] = {"expectation", "an expected alert", expectation_keys},
+};

@@ -1,0 +1,257 @@
+/* A rule's parameters, events and groups. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "rule_reader.h"
+
+enum {
+    MOST_BY = 8
+};
+
+const struct klx_type_draft *klx_read_selector(struct klx_rule_reader *reader,
+                                               const struct klx_yaml_node *map,
+                                               struct klx_selector *selector)
+{
+    const struct klx_type_draft *type =
+        klx_load_selector(reader->loader, &reader->scope, map, selector);
+    klx_buf_printf(&reader->digest, "\nevent %" PRIx64 " %s", type ? type->hash : 0,
+                   klx_expr_text(selector->where));
+    return type;
+}
+
+static void read_params(struct klx_rule_reader *reader)
+{
+    struct klx_rule_draft *draft = reader->draft;
+    const struct klx_yaml_node *declared = klx_yaml_get(reader->node, "params");
+    draft->params.rule_id = draft->id;
+    draft->params.lenient = !declared && !draft->entry.well_formed;
+    klx_params_declare(&reader->scope, declared);
+    for (size_t i = 1; i < draft->layers.count; i++)
+        klx_params_override(&reader->scope, klx_yaml_get(draft->layers.items[i].node, "params"));
+    KLX_EACH (setting, draft->settings)
+        klx_params_set(&reader->scope, setting->param, setting->value, setting->at);
+
+    KLX_VEC(struct klx_pair) pairs = {0};
+    KLX_EACH (param, draft->params)
+        KLX_PUSH(pairs, (struct klx_pair){param->name, param->text});
+    KLX_KEEP(&reader->loader->store->arena, reader->rule->params, pairs);
+}
+
+static void read_match(struct klx_rule_reader *reader)
+{
+    struct klx_selector *match = &reader->rule->match;
+    struct klx_store *store = reader->loader->store;
+    const struct klx_type_draft *type = klx_read_selector(reader, reader->node, match);
+    reader->scope.type = type ? type->type : NULL;
+    reader->scope.lenient = !type || type->lenient;
+
+    KLX_VEC(const struct klx_expr *) clauses = {0};
+    if (match->where)
+        KLX_PUSH(clauses, match->where);
+    KLX_EACH (layer, reader->draft->layers) {
+        struct klx_scope scope = reader->scope;
+        scope.trusted = layer->file->builtin;
+        struct klx_yaml_nodes nodes = klx_yaml_one_or_list(klx_yaml_get(layer->node, "except"));
+        KLX_EACH (node, nodes) {
+            const struct klx_expr *except = klx_expr_read(&scope, node);
+            klx_lint_where(&scope, node, except);
+            klx_buf_printf(&reader->digest, "\nexcept %s", klx_expr_text(except));
+            if (except)
+                KLX_PUSH(clauses, klx_expr_join(store, KLX_OP_NOT, &except, 1));
+        }
+    }
+    if (clauses.count)
+        match->where = klx_expr_join(store, KLX_OP_AND, clauses.items, clauses.count);
+    free(clauses.items);
+}
+
+static bool is_origin_label(const struct klx_rule_reader *reader, const char *name)
+{
+    static const char *const usual[] = {"component", "node", "namespace", "pod", "source"};
+    for (size_t i = 0; i < KLX_COUNT(usual); i++)
+        if (strcmp(name, usual[i]) == 0)
+            return true;
+    KLX_EACH (label, reader->loader->sources->origin_labels)
+        if (strcmp(name, *label) == 0)
+            return true;
+    return false;
+}
+
+static bool is_free_label(const struct klx_rule_reader *reader, const struct klx_yaml_node *node,
+                          const char *label)
+{
+    if (!is_origin_label(reader, label) && !klx_label_is_reserved(label))
+        return true;
+    klx_yaml_fail(node, "`by` would give the label `%s`, which collides with %s", label,
+                  klx_label_is_reserved(label) ? "klaxon's own" : "the origin's");
+    if (klx_str_is(node->text, "component"))
+        return klx_yaml_hint(node, "leave it out: each component's log has alerts of its own");
+    return klx_yaml_hint(node,
+                         "give the field another name in an event's definition, as "
+                         "`set: {affected_%s: %s}`",
+                         label, node->text.ptr);
+}
+
+static void read_by(struct klx_rule_reader *reader)
+{
+    const struct klx_yaml_node *list = klx_yaml_get(reader->node, "by");
+    struct klx_yaml_nodes nodes = klx_yaml_one_or_list(list);
+    if (nodes.count > MOST_BY) {
+        klx_yaml_fail(list, "`by` may list at most %d fields", MOST_BY);
+        return;
+    }
+    KLX_VEC(struct klx_named_field) fields = {0};
+    KLX_EACH (node, nodes) {
+        struct klx_named_field field;
+        if (!klx_scope_read_field(&reader->scope, node, &field) ||
+            !is_free_label(reader, node, field.label))
+            continue;
+        KLX_EACH (earlier, fields)
+            if (strcmp(earlier->label, field.label) == 0)
+                klx_yaml_fail(node, "`by` gives the label `%s` twice", field.label);
+        klx_lint_by(&reader->scope, node, &field, reader->rule->match.where);
+        klx_buf_printf(&reader->digest, "\nby %s", field.name);
+        KLX_PUSH(fields, field);
+    }
+    KLX_KEEP(&reader->loader->store->arena, reader->rule->by, fields);
+}
+
+static void read_ending(struct klx_rule_reader *reader)
+{
+    static const struct klx_range any_duration = {KLX_DURATION, 0, INFINITY, false, "a duration"};
+    klx_value keep = klx_value_duration(5 * KLX_MINUTE);
+    KLX_EACH (layer, reader->draft->layers)
+        klx_read_setting(&reader->scope, klx_yaml_get(layer->node, "keep_firing_for"),
+                         &any_duration, &keep);
+    reader->rule->keep_firing_for = keep.integer;
+    klx_buf_printf(&reader->digest, "\nkeep %" PRId64, keep.integer);
+
+    const struct klx_yaml_node *node = klx_yaml_get(reader->node, "until");
+    if (klx_check_form(node, KLX_FORM_SELECTOR)) {
+        struct klx_selector *until =
+            klx_arena_alloc(&reader->loader->store->arena, 1, sizeof *until);
+        klx_read_selector(reader, node, until);
+        reader->rule->until = until;
+    }
+}
+
+static void read_coverage(struct klx_rule_reader *reader)
+{
+    const struct klx_yaml_node *needs = klx_yaml_get(reader->node, "needs");
+    const char *name;
+    if (klx_yaml_string(needs, &name))
+        reader->rule->needs =
+            klx_loader_signal(reader->loader, needs->text, klx_yaml_position(needs));
+    reader->rule->partial = klx_loader_text(reader->loader, klx_yaml_get(reader->node, "partial"));
+}
+
+static void warn_of_unused_params(const struct klx_rule_reader *reader)
+{
+    KLX_EACH (param, reader->draft->params) {
+        if (param->used)
+            continue;
+        klx_diagnose_warning(reader->scope.diagnostics, klx_yaml_position(param->declared->key),
+                             "parameter `%s` is never used, so setting it changes nothing",
+                             param->name);
+        klx_diagnose_hint(reader->scope.diagnostics, "write $%s where it is meant", param->name);
+    }
+}
+
+static struct klx_rule read_rule(struct klx_loader *loader, struct klx_rule_draft *draft)
+{
+    size_t errors = loader->diagnostics->errors;
+    struct klx_rule rule = {
+        .id = draft->id,
+        .alert = draft->alert,
+        .position = klx_store_position(loader->store, klx_yaml_position(draft->entry.node)),
+        .builtin = draft->entry.file->builtin,
+    };
+    struct klx_rule_reader reader = {
+        .loader = loader,
+        .draft = draft,
+        .node = draft->entry.node,
+        .scope = klx_loader_scope(loader, &draft->entry, NULL),
+        .rule = &rule,
+    };
+    reader.scope.params = &draft->params;
+    draft->enabled = true;
+    KLX_EACH (layer, draft->layers)
+        klx_yaml_bool(klx_yaml_get(layer->node, "enabled"), &draft->enabled);
+
+    read_params(&reader);
+    read_match(&reader);
+    read_by(&reader);
+    klx_read_trigger(&reader);
+    read_ending(&reader);
+    klx_read_labels_and_annotations(&reader);
+    read_coverage(&reader);
+    if (!rule.builtin && draft->entry.well_formed && !reader.scope.lenient &&
+        draft->layers.count == 1 && loader->diagnostics->errors == errors)
+        warn_of_unused_params(&reader);
+    rule.match_hash = klx_str_hash(klx_buf_view(&reader.digest));
+    klx_buf_free(&reader.digest);
+    return rule;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* The same for two rules whose alerts Alertmanager could take for one. */
+static klx_str identity_of(struct klx_arena *arena, const struct klx_rule *rule)
+{
+    KLX_VEC(const char *) parts = {0};
+    KLX_EACH (label, rule->labels)
+        KLX_PUSH(parts, klx_arena_format(arena, "%s=%s", label->name, label->value));
+    KLX_EACH (field, rule->by)
+        KLX_PUSH(parts, field->label);
+    klx_sort(parts.items, parts.count, sizeof *parts.items, by_text);
+
+    struct klx_buf text = {0};
+    klx_buf_add_text(&text, rule->alert);
+    KLX_EACH (part, parts)
+        klx_buf_printf(&text, "\n%s", *part);
+    klx_str identity = {klx_arena_strdup(arena, klx_buf_view(&text)), text.len};
+    klx_buf_free(&text);
+    free(parts.items);
+    return identity;
+}
+
+static void warn_of_twins(struct klx_loader *loader)
+{
+    struct klx_map seen = {0};
+    KLX_EACH (rule, loader->set->rules) {
+        klx_str identity = identity_of(&loader->scratch, rule);
+        const struct klx_rule *twin = klx_map_get(&seen, identity);
+        if (!twin) {
+            klx_map_put(&seen, identity, (void *)rule);
+            continue;
+        }
+        klx_diagnose_warning(loader->diagnostics, rule->position,
+                             "%s and %s can give the same labels, and then each would resolve the "
+                             "other's alert",
+                             twin->id, rule->id);
+        klx_diagnose_hint(loader->diagnostics, "let them differ in `severity` or another label");
+    }
+    klx_map_free(&seen, NULL);
+}
+
+void klx_load_rules(struct klx_loader *loader)
+{
+    struct klx_arena *arena = &loader->store->arena;
+    struct klx_rule *rules = klx_arena_alloc(arena, loader->drafts.count, sizeof *rules);
+    KLX_VEC(const char *) disabled = {0};
+    loader->set->rules.items = rules;
+    KLX_EACH (draft, loader->drafts) {
+        struct klx_rule rule = read_rule(loader, *draft);
+        rule.index = loader->set->rules.count;
+        if ((*draft)->enabled)
+            rules[loader->set->rules.count++] = rule;
+        else
+            KLX_PUSH(disabled, rule.id);
+    }
+    KLX_KEEP(arena, loader->set->disabled, disabled);
+    if (!loader->diagnostics->errors)
+        warn_of_twins(loader);
+}

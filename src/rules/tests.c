@@ -1,0 +1,268 @@
+/* Rule tests. The pipeline runs them. */
+#include "loader.h"
+
+enum {
+    MOST_REPEATS = 1000000
+};
+
+typedef KLX_VEC(const char *) id_vec;
+
+static const char *const input_keys[] = {"log", "file", "log_file", "event"};
+
+static const char *beside_its_test(struct klx_loader *loader, const struct klx_yaml_node *node)
+{
+    const char *path = klx_loader_text(loader, node);
+    klx_str own = klx_str_of(klx_yaml_position(node).file);
+    size_t slash = klx_str_find_last(own, KLX_STR("/"));
+    if (!path || path[0] == '/' || slash == KLX_NOT_FOUND)
+        return path;
+    return klx_arena_format(&loader->store->arena, "%.*s/%s", (int)slash, own.ptr, path);
+}
+
+static void read_event(struct klx_loader *loader, const struct klx_entry *entry,
+                       const struct klx_yaml_node *map, struct klx_test_step *step)
+{
+    const struct klx_yaml_node *name = klx_yaml_get(map, "type");
+    const struct klx_type_draft *type = klx_loader_type(loader, name);
+    if (!name || (type && type->id >= KLX_BASE_TYPES)) {
+        klx_yaml_fail(name ? name : map, "a test's `event` needs a base type under `type`");
+        klx_yaml_hint(map, "write {type: probe, code: 500}; other events come from a `log`");
+        return;
+    }
+    struct klx_scope scope = klx_loader_scope(loader, entry, type);
+    KLX_VEC(struct klx_binding) bindings = {0};
+    KLX_EACH (node, *map) {
+        struct klx_named_field field;
+        if (node == name || !klx_scope_read_field(&scope, node->key, &field))
+            continue;
+        const char *text = klx_loader_text(loader, node);
+        klx_value value = klx_value_parse(klx_str_of(text), field.kind);
+        if (field.field.slot == KLX_F_ATTRS)
+            klx_yaml_fail(node->key, "only a `log` can give attrs");
+        else if (text && !value.kind)
+            klx_yaml_fail(node, "`%s` must be a %s", field.name, klx_kind_name(field.kind));
+        KLX_PUSH(bindings, (struct klx_binding){field.field.slot, value});
+    }
+    step->has_event = true;
+    step->event_type = type ? type->id : KLX_NO_TYPE;
+    KLX_KEEP(&loader->store->arena, step->event_fields, bindings);
+}
+
+/* The one key of the map that gives input, or NULL. */
+static const struct klx_yaml_node *input_of(const struct klx_yaml_node *map)
+{
+    const struct klx_yaml_node *input = NULL;
+    for (size_t i = 0; i < KLX_COUNT(input_keys); i++) {
+        const struct klx_yaml_node *node = klx_yaml_get(map, input_keys[i]);
+        if (node && input) {
+            klx_yaml_fail(node->key, "a step has one input, and this one has `%s` and `%s`",
+                          input->name, node->name);
+            klx_yaml_hint(node, "list them under `steps`");
+        }
+        input = input ? input : node;
+    }
+    return input;
+}
+
+static struct klx_test_step read_step(struct klx_loader *loader, const struct klx_entry *entry,
+                                      const struct klx_yaml_node *map)
+{
+    struct klx_test_step step = {.position =
+                                     klx_store_position(loader->store, klx_yaml_position(map))};
+    const struct klx_yaml_node *input = input_of(map);
+    const char *text;
+    if (input && strcmp(input->name, "event") == 0)
+        read_event(loader, entry, input, &step);
+    else if (input && strcmp(input->name, "log") != 0)
+        step.file = beside_its_test(loader, input);
+    else if (klx_yaml_string(input, &text))
+        step.log = klx_str_of(klx_store_text(loader->store, input->text));
+    else if (input)
+        klx_yaml_hint(input, "write `log: |`, and the lines below it, indented");
+
+    int64_t times = 1;
+    const struct klx_yaml_node *repeat = klx_yaml_get(map, "repeat");
+    if (klx_check_form(repeat, KLX_FORM_REPEAT)) {
+        klx_yaml_integer(klx_yaml_get(repeat, "times"), 1, MOST_REPEATS, &times);
+        klx_yaml_duration(klx_yaml_get(repeat, "every"), &step.every);
+        if (step.every > KLX_LONGEST / times)
+            klx_yaml_fail(repeat, "the repeats may span at most ten years");
+    }
+    step.times = (size_t)times;
+    klx_yaml_duration(klx_yaml_get(map, "then"), &step.then);
+    return step;
+}
+
+static void read_steps(struct klx_loader *loader, const struct klx_entry *entry,
+                       struct klx_rule_test *test)
+{
+    KLX_VEC(struct klx_test_step) steps = {0};
+    const struct klx_yaml_node *list = klx_yaml_get(entry->node, "steps");
+    struct klx_yaml_nodes nodes = klx_yaml_one_or_list(list);
+    KLX_EACH (node, nodes)
+        if (klx_check_form(node, KLX_FORM_STEP))
+            KLX_PUSH(steps, read_step(loader, entry, node));
+
+    bool has_input = false;
+    for (size_t i = 0; i < KLX_COUNT(input_keys); i++)
+        has_input |= klx_yaml_get(entry->node, input_keys[i]) != NULL;
+    if (list && (has_input || klx_yaml_get(entry->node, "repeat"))) {
+        klx_yaml_fail(list->key, "a test has `steps` or the keys of one step, not both");
+        klx_yaml_hint(list, "move its other input under `steps`");
+    } else if (!has_input && !nodes.count && entry->well_formed) {
+        klx_yaml_fail(entry->node, "this test has no input");
+        klx_yaml_hint(entry->node, "give it `log`, `file`, `event` or `steps`");
+    }
+    if (has_input || klx_yaml_get(entry->node, "then"))
+        KLX_PUSH(steps, read_step(loader, entry, entry->node));
+    KLX_KEEP(&loader->store->arena, test->steps, steps);
+}
+
+static const struct klx_pair *read_pairs(struct klx_loader *loader, const struct klx_yaml_node *map,
+                                         size_t *count)
+{
+    struct klx_yaml_nodes nodes = klx_yaml_entries(map);
+    struct klx_pair *pairs = klx_arena_alloc(&loader->store->arena, nodes.count, sizeof *pairs);
+    for (size_t i = 0; i < nodes.count; i++)
+        pairs[i] = (struct klx_pair){klx_loader_text(loader, nodes.items[i].key),
+                                     klx_loader_text(loader, &nodes.items[i])};
+    *count = nodes.count;
+    return pairs;
+}
+
+static bool read_time(const struct klx_yaml_node *node, klx_time *time)
+{
+    if (!node)
+        return false;
+    klx_value value = klx_value_parse(node->text, KLX_TIME);
+    *time = value.integer;
+    return value.kind || klx_yaml_expected(node, "a time such as 2026-04-22T06:07:10Z");
+}
+
+/* Adds the ids of the rules that give the alert which `node` names; `or_id` allows one's id. */
+static void add_ids(struct klx_loader *loader, const struct klx_yaml_node *node, bool or_id,
+                    id_vec *ids)
+{
+    const char *name;
+    if (!klx_yaml_string(node, &name))
+        return;
+    const struct klx_rule_draft *draft = klx_map_get(&loader->drafts_by_alert, node->text);
+    const struct klx_rule_draft *tier =
+        draft ? NULL : klx_map_get(&loader->drafts_by_id, node->text);
+    if (tier && or_id) {
+        KLX_PUSH(*ids, tier->id);
+    } else if (!draft && !loader->lost_names) {
+        klx_yaml_fail(node, "no rule gives the alert `%s`", name);
+        if (tier)
+            klx_yaml_hint(node, "that is a rule's id; its alert is `%s`", tier->alert);
+        else
+            klx_hint_at_rules(loader, node->text);
+    }
+    for (; draft; draft = draft->same_alert)
+        KLX_PUSH(*ids, draft->id);
+}
+
+static struct klx_expectation read_expectation(struct klx_loader *loader,
+                                               const struct klx_yaml_node *node, id_vec *ids)
+{
+    struct klx_expectation expected = {
+        .position = klx_store_position(loader->store, klx_yaml_position(node)),
+    };
+    bool bare = node->kind == KLX_YAML_SCALAR;
+    if (!bare && !klx_check_form(node, KLX_FORM_EXPECTATION))
+        return expected;
+    const struct klx_yaml_node *alert = bare ? node : klx_yaml_get(node, "alert");
+    add_ids(loader, alert, false, ids);
+    expected.alert = klx_loader_text(loader, alert);
+    expected.labels.items =
+        read_pairs(loader, klx_yaml_get(node, "labels"), &expected.labels.count);
+    expected.annotations.items =
+        read_pairs(loader, klx_yaml_get(node, "annotations"), &expected.annotations.count);
+
+    const struct klx_yaml_node *ends_at = klx_yaml_get(node, "ends_at");
+    expected.ends_at = KLX_NEVER;
+    expected.has_starts_at = read_time(klx_yaml_get(node, "starts_at"), &expected.starts_at);
+    expected.has_ends_at =
+        ends_at && (ends_at->kind == KLX_YAML_NULL || read_time(ends_at, &expected.ends_at));
+    int64_t count = 0;
+    expected.has_count = klx_yaml_integer(klx_yaml_get(node, "count"), 0, INT32_MAX, &count);
+    expected.count = (uint64_t)count;
+    return expected;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Sorts the ids, drops repeats and moves the rest to the store. */
+static const char *const *keep_ids(struct klx_loader *loader, const char **ids, size_t *count)
+{
+    klx_sort(ids, *count, sizeof *ids, by_text);
+    size_t kept = 0;
+    for (size_t i = 0; i < *count; i++)
+        if (kept == 0 || strcmp(ids[kept - 1], ids[i]) != 0)
+            ids[kept++] = ids[i];
+    *count = kept;
+    return klx_arena_copy(&loader->store->arena, ids, kept, sizeof *ids);
+}
+
+/* The tests of a file share one list, unless they expect an alert from elsewhere. */
+static void scope_by_file(struct klx_loader *loader, struct klx_rule_file *file, id_vec *expected,
+                          struct klx_rule_test *test)
+{
+    if (!file->kept_ids.items) {
+        file->kept_ids.items = keep_ids(loader, file->ids.items, &file->ids.count);
+        file->kept_ids.count = file->ids.count;
+    }
+    test->scope.items = file->kept_ids.items;
+    test->scope.count = file->kept_ids.count;
+    bool covered = true;
+    KLX_EACH (id, *expected)
+        covered = covered && bsearch(id, test->scope.items, test->scope.count, sizeof *id, by_text);
+    if (covered || !test->scope.count)
+        return;
+    KLX_EACH (id, file->kept_ids)
+        KLX_PUSH(*expected, *id);
+    test->scope.count = expected->count;
+    test->scope.items = keep_ids(loader, expected->items, &test->scope.count);
+}
+
+static struct klx_rule_test read_test(struct klx_loader *loader, const struct klx_entry *entry)
+{
+    struct klx_rule_test test = {
+        .name = klx_loader_text(loader, klx_yaml_get(entry->node, "name")),
+        .position = klx_store_position(loader->store, klx_yaml_position(entry->node)),
+        .builtin = entry->file->builtin,
+        .component = klx_loader_text(loader, klx_yaml_get(entry->node, "component")),
+    };
+    read_steps(loader, entry, &test);
+
+    id_vec ids = {0};
+    KLX_VEC(struct klx_expectation) expect = {0};
+    struct klx_yaml_nodes nodes = klx_yaml_one_or_list(klx_yaml_get(entry->node, "expect"));
+    KLX_EACH (node, nodes)
+        KLX_PUSH(expect, read_expectation(loader, node, &ids));
+    KLX_KEEP(&loader->store->arena, test.expect, expect);
+
+    nodes = klx_yaml_one_or_list(klx_yaml_get(entry->node, "alerts"));
+    if (nodes.count) {
+        ids.count = 0;
+        KLX_EACH (node, nodes)
+            add_ids(loader, node, true, &ids);
+        test.scope.count = ids.count;
+        test.scope.items = keep_ids(loader, ids.items, &test.scope.count);
+    } else {
+        scope_by_file(loader, entry->file, &ids, &test);
+    }
+    free(ids.items);
+    return test;
+}
+
+void klx_load_tests(struct klx_loader *loader)
+{
+    KLX_VEC(struct klx_rule_test) tests = {0};
+    KLX_EACH (entry, loader->tests)
+        KLX_PUSH(tests, read_test(loader, entry));
+    KLX_KEEP(&loader->store->arena, loader->set->tests, tests);
+}
