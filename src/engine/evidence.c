@@ -82,7 +82,7 @@ size_t klx_evidence_add(struct klx_evidence *evidence, const struct klx_sighting
         evidence->first_seen = evidence->last_seen = sighting->logged;
     }
     evidence->count += sighting->events;
-    evidence->last_at = sighting->at;
+    evidence->last_at = KLX_MAX(evidence->last_at, sighting->at);
     evidence->first_seen = KLX_MIN(evidence->first_seen, sighting->logged);
     evidence->last_seen = KLX_MAX(evidence->last_seen, sighting->logged);
     add_sample(evidence, sighting->line, room);
