@@ -38,6 +38,23 @@ void klx_put_bytes(struct klx_buf *out, klx_str bytes)
     klx_buf_add(out, bytes);
 }
 
+size_t klx_open_section(const struct klx_buf *out)
+{
+    return out->len;
+}
+
+/* The length is added after the content, which makes room for it, and then moved to the front. */
+void klx_close_section(struct klx_buf *out, size_t start)
+{
+    char length[10];
+    size_t content = out->len - start;
+    klx_put_uint(out, content);
+    size_t width = out->len - start - content;
+    memcpy(length, out->data + start + content, width);
+    memmove(out->data + start + width, out->data + start, content);
+    memcpy(out->data + start, length, width);
+}
+
 static int fail(struct klx_decoder *in)
 {
     *in = (struct klx_decoder){.failed = true};
@@ -81,6 +98,18 @@ klx_time klx_get_time(struct klx_decoder *in)
     klx_time time = klx_get_int(in);
     bool usable = time >= -KLX_LONGEST && time <= INT64_MAX - 3 * KLX_LONGEST;
     return usable || time == KLX_NEVER ? time : fail(in);
+}
+
+klx_time klx_get_past(struct klx_decoder *in, klx_time latest)
+{
+    klx_time time = klx_get_time(in);
+    return time <= latest && time != KLX_NEVER ? time : fail(in);
+}
+
+unsigned klx_get_choice(struct klx_decoder *in, unsigned choices)
+{
+    uint64_t choice = klx_get_uint(in);
+    return choice < choices ? (unsigned)choice : (unsigned)fail(in);
 }
 
 size_t klx_get_count(struct klx_decoder *in, size_t most)

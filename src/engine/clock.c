@@ -1,7 +1,5 @@
 #include "clock.h"
 
-#include "trigger.h"
-
 /* Past KLX_LAST_YEAR, and low enough that every deadline can still be saved. */
 #define END_OF_TIME (INT64_MAX - 5 * KLX_LONGEST)
 

@@ -2,8 +2,6 @@
  * values, at a microsecond as at an hour, and dropping a bit merges neighbours in pairs. */
 #include "histogram.h"
 
-#include "kept.h"
-
 #define SIGN (UINT64_C(1) << 63)
 
 enum {

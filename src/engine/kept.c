@@ -53,30 +53,3 @@ klx_value klx_get_value(struct klx_decoder *in, enum klx_kind kind)
         value.integer = klx_get_int(in);
     return value;
 }
-
-unsigned klx_get_choice(struct klx_decoder *in, unsigned choices)
-{
-    uint64_t choice = klx_get_uint(in);
-    if (choice < choices)
-        return (unsigned)choice;
-    in->failed = true;
-    return 0;
-}
-
-size_t klx_open_section(const struct klx_buf *out)
-{
-    return out->len;
-}
-
-/* The length is written after the content, which makes room for it, and then rotated to the front.
- */
-void klx_close_section(struct klx_buf *out, size_t start)
-{
-    char length[16];
-    size_t content = out->len - start;
-    klx_put_uint(out, content);
-    size_t width = out->len - start - content;
-    memcpy(length, out->data + start + content, width);
-    memmove(out->data + start + width, out->data + start, content);
-    memcpy(out->data + start, length, width);
-}

@@ -19,17 +19,3 @@ void klx_put_value(struct klx_buf *out, klx_value value);
 
 /* A value of `kind`, or a missing one; fails for any other. A string is a view of the input. */
 klx_value klx_get_value(struct klx_decoder *in, enum klx_kind kind);
-
-/* A number below `choices`, such as a member of an enumeration; fails for any other. */
-unsigned klx_get_choice(struct klx_decoder *in, unsigned choices);
-
-/* A section is written in place: open it, add its content, and close it with what opening gave.
- * klx_get_section() reads it. */
-size_t klx_open_section(const struct klx_buf *out);
-void klx_close_section(struct klx_buf *out, size_t start);
-
-/* Passes on the failure of a section that was read from `in`. */
-static inline void klx_leave_section(struct klx_decoder *in, const struct klx_decoder *section)
-{
-    in->failed |= section->failed;
-}

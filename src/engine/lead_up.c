@@ -1,7 +1,5 @@
 #include "lead_up.h"
 
-#include "trigger.h"
-
 enum {
     MOST_LINES = 32, /* an alert shows three, but which three is not known until it fires */
     RESOLUTION = 64, /* without room, events are dated to this fraction of the lead-up's length */

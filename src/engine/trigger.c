@@ -35,12 +35,3 @@ uint64_t klx_value_hash(klx_value value)
         bytes[i] = (char)((uint64_t)value.integer >> (8 * i));
     return klx_str_hash((klx_str){bytes, sizeof bytes});
 }
-
-klx_time klx_get_past(struct klx_decoder *in, klx_time now)
-{
-    klx_time time = klx_get_time(in);
-    if (time <= now && time != KLX_NEVER)
-        return time;
-    *in = (struct klx_decoder){.failed = true};
-    return 0;
-}

@@ -117,6 +117,3 @@ klx_value klx_named_value(struct klx_event *event, const struct klx_named_field 
 
 /* A hash that tells values apart and may be saved. */
 uint64_t klx_value_hash(klx_value value);
-
-/* Reads a saved time, and fails if it is later than `now`. */
-klx_time klx_get_past(struct klx_decoder *in, klx_time now);

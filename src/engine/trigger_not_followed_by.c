@@ -1,7 +1,6 @@
 /* `not_followed_by`: holds once the second event is overdue, until it comes. The earliest
  * unanswered event sets the deadline, so that a crash loop cannot put it off for ever, and one
  * answer serves them all. Its evidence is the unanswered events. */
-#include "kept.h"
 #include "trigger.h"
 
 /* An answer that never comes, as from a node that was retired, must not fire for good. */
