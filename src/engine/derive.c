@@ -68,6 +68,7 @@ static void adopt(struct klx_deriver *deriver, struct klx_event *event)
         size_t depth = deriver->depths[listener->definition->type];
         enqueue(deriver, (struct klx_candidate){listener, event, depth});
     }
+    deriver->listeners += listeners.count;
     KLX_PUSH(deriver->family, (struct klx_heard_event){event, listeners});
 }
 
@@ -102,6 +103,7 @@ void klx_derive(struct klx_deriver *deriver, struct klx_event *base)
 {
     klx_matcher_reset(deriver->matcher);
     deriver->family.count = 0;
+    deriver->listeners = 0;
     deriver->candidates.count = 0;
 
     adopt(deriver, base);

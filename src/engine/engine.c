@@ -123,6 +123,8 @@ void klx_engine_feed(struct klx_engine *engine, struct klx_event *event)
         KLX_EACH (heard, engine->deriver.family)
             scene->observer.event(scene->observer.context, heard->event);
 
+    if (!engine->deriver.listeners)
+        return;
     /* Matches go last, so that no record answers or ends what it begins itself. */
     tell_family(engine, false);
     tell_family(engine, true);

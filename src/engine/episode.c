@@ -147,6 +147,9 @@ static void wake_trigger(struct klx_group *group)
     const struct klx_trigger_ops *ops = group->owner->ops;
     struct klx_turn turn = klx_groups_turn(group->owner, group);
     struct klx_verdict verdict = ops->on_deadline(&turn);
+    /* Only damaged state gives a deadline that has passed, and it must not stop the clock. */
+    if (verdict.deadline <= turn.at.now)
+        verdict = (struct klx_verdict){.deadline = KLX_NEVER};
     obey(group, verdict, NULL);
     if (verdict.hold != KLX_HOLDS_NOT)
         report_progress(group);

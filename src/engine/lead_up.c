@@ -2,7 +2,7 @@
 
 enum {
     MOST_LINES = 32, /* an alert shows three, but which three is not known until it fires */
-    RESOLUTION = 64, /* without room, events are dated to this fraction of the lead-up's length */
+    RESOLUTION = 32, /* without room, events are dated to this fraction of the lead-up's length */
     SMALL = 1024,    /* bytes that are not worth giving back */
 };
 
@@ -65,12 +65,12 @@ bool klx_lead_up_add(struct klx_lead_up *lead_up, const struct klx_rule *rule,
     return kept.values != NULL;
 }
 
-/* Moves the living to the front once the dead outnumber them, which takes constant time for each
+/* Moves the living to the front once a third are dead, which takes constant time for each
  * event, and gives back the memory of a burst that has passed. */
 static void compact(struct klx_lead_up *lead_up)
 {
     size_t length = length_of(lead_up);
-    if (lead_up->dead_entries <= length)
+    if (lead_up->dead_entries <= length / 2)
         return;
     struct klx_lead_up_entry *entries = lead_up->entries.items;
     memmove(entries, entries + lead_up->dead_entries, length * sizeof *entries);

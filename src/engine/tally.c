@@ -5,6 +5,10 @@
 
 #include "trigger.h"
 
+enum {
+    FEWEST_SLOTS = 4 /* kept even when memory is short */
+};
+
 static uint64_t weight_of(const struct klx_tally_slot *slot)
 {
     return slot->count + slot->inherited;
@@ -43,7 +47,7 @@ bool klx_tally_add(struct klx_tally *tally, klx_value value, bool may_grow)
         }
     }
 
-    size_t most = may_grow ? KLX_TALLY_SLOTS : 3;
+    size_t most = may_grow ? KLX_TALLY_SLOTS : FEWEST_SLOTS;
     bool fits = tally->slots.count < most;
     struct klx_tally_slot *slot = fits ? new_slot(tally) : rarest_slot(tally);
     slot->inherited = weight_of(slot);

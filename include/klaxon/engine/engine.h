@@ -29,7 +29,8 @@ struct klx_progress {
 struct klx_observer {
     /* Every event, base or derived, before the rules see it. */
     void (*event)(void *context, struct klx_event *event);
-    /* After each event that a rule matched, and when a deadline makes a trigger hold. */
+    /* After each event that a rule matched, unless its trigger has no use for it (a known value),
+     * when a deadline makes a trigger hold, and when `not_followed_by` gets its answer. */
     void (*progress)(void *context, const struct klx_progress *progress);
     void *context;
 };

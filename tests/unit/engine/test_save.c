@@ -93,6 +93,57 @@ static void an_edited_template_keeps_the_lead_up(void **state)
     scenario_end(&s);
 }
 
+static void add_hex(struct klx_buf *out, const char *hex)
+{
+    for (; *hex; hex += 2)
+        klx_buf_add_byte(out, (char)strtoul((char[]){hex[0], hex[1], '\0'}, NULL, 16));
+}
+
+/* Saved by 0.1.0, after "boot version=v1.2.3 from=db" and "fail host=a took=1s" at 0, the same with
+ * took=3s at 1, "fail host=b took=7s" at 2, and an announcement. Never change these bytes. */
+static void state_of_the_first_release_still_loads(void **state)
+{
+    static const char origin[] =
+        "011f0180d0fcd2cc94b9863180d0fcd2cc94b986318080d0dfbd94b986310000006002646204868090802080"
+        "80d0dfbd94b986310180e08ae4fc97b98631060d6170697365727665725f6c6f670006747261636573000865"
+        "7463645f6c6f67000e636f6e74726f6c6c65725f6c6f67000961756469745f6c6f67000570726f62650001";
+    static const char groups[] =
+        "208080d0dfbd94b986310304746f6f6b0304686f7374010776657273696f6e04000292048e0201410409616c"
+        "6572746e616d65014109636f6d706f6e656e7402646207656d6974746572066b6c61786f6e04686f73740161"
+        "050a66697273745f7365656e1b323032362d30312d30315430303a30303a30302e3030303030305a096c6173"
+        "745f7365656e1b323032362d30312d30315430303a30303a30312e3030303030305a0773616d706c65732766"
+        "61696c20686f73743d6120746f6f6b3d31730a6661696c20686f73743d6120746f6f6b3d33730773756d6d61"
+        "72790141047465787411317320612028322920312076312e322e3380a8a699c594b98631feffffffffffffff"
+        "ff010202136661696c20686f73743d6120746f6f6b3d3173136661696c20686f73743d6120746f6f6b3d3373"
+        "02610a010080e08ae4fc97b98631010080a8a699c594b98631feffffffffffffffff01c701028080d0dfbd94"
+        "b9863180a8a699c594b986318080d0dfbd94b9863180a8a699c594b9863102136661696c20686f73743d6120"
+        "746f6f6b3d3173136661696c20686f73743d6120746f6f6b3d33733d0380a8d6b9070380f882ad160380a8d6"
+        "b9070380f882ad1680808080d0acf3f64102000280808080d0acf3e6c1010180808080bcc196f3c101010000"
+        "001a0000000000000000010101610200019f9cd9f4e1d68ce3e601001f048680908020048680908020048680"
+        "90802004868090802000000000000000010013028080d0dfbd94b9863180a8a699c594b98631580002620a00"
+        "0080b0b7d78b98b986310000000000380180d0fcd2cc94b9863180d0fcd2cc94b9863101136661696c20686f"
+        "73743d6220746f6f6b3d37730f038098dc93340101620486809080200a0180d0fcd2cc94b98631";
+    struct scenario s = {0};
+    scenario_start_rule(&s, "by: [host], " TWICE ", annotations: {text: '{{ p50(took) }} "
+                            "{{ top(host, 1) }} {{ distinct(host) }} {{ version }}'}");
+    struct klx_buf saved = {0};
+    add_hex(&saved, origin);
+    size_t rule = klx_open_section(&saved);
+    klx_put_bytes(&saved, KLX_STR("A"));
+    klx_put_uint(&saved, s.rules->rules.items[0].match_hash);
+    add_hex(&saved, groups);
+    klx_close_section(&saved, rule);
+
+    assert_true(scenario_restore(&s, klx_buf_view(&saved)));
+    scenario_log(&s, 3, "fail host=b took=9s");
+    scenario_wait(&s, 360);
+    assert_heard(&s,
+                 "resolved A{component=db,host=a} 1-360 x2\nfired A{component=db,host=b} 3- x2");
+    assert_annotation(&s, "text", "7s b (2) 1 v1.2.3");
+    klx_buf_free(&saved);
+    scenario_end(&s);
+}
+
 static void start_with_every_trigger(struct scenario *s)
 {
     static const char *const triggers[] = {
@@ -102,6 +153,8 @@ static void start_with_every_trigger(struct scenario *s)
         "persists: {for: 2s, gap: 30s}",
         "absent: {for: 2s}",
         "not_followed_by: {event: ok, within: 2s}",
+        "anomaly: {of: rate, window: 10s, learn: 1m, at_least: 2}",
+        "new_value: {of: zone, learn: 1s, at_least: 2}",
     };
     struct klx_buf yaml = {0};
     klx_buf_add_text(&yaml, "rules:\n");
@@ -170,6 +223,7 @@ int main(void)
         cmocka_unit_test(a_rule_keeps_its_state_when_others_come),
         cmocka_unit_test(an_edited_template_keeps_the_episode),
         cmocka_unit_test(an_edited_template_keeps_the_lead_up),
+        cmocka_unit_test(state_of_the_first_release_still_loads),
         cmocka_unit_test(damaged_state_is_refused_or_harmless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
