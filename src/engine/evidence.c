@@ -59,7 +59,8 @@ static void add_sample(struct klx_evidence *evidence, klx_str line, enum klx_roo
     struct klx_kept *samples = evidence->samples;
     size_t count = evidence->sample_count;
     /* Several steps of one trace may match, and a line is shown once. */
-    if (!line.len || (count && klx_str_equal(line, samples[count - 1].value.string)))
+    if (!line.len || (count && (klx_str_equal(line, samples[0].value.string) ||
+                                klx_str_equal(line, samples[count - 1].value.string))))
         return;
 
     if (count < (room == KLX_ROOM_AMPLE ? KLX_SAMPLES : 1)) {

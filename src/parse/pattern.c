@@ -200,7 +200,7 @@ static const char *skip_value(const char *at, const char *end)
     const char *start = at;
     while (at < end && (unsigned char)*at > ' ')
         at = IS_OPENER(*at) ? skip_enclosed(at, end) : at + 1;
-    while (at > start + 1 && is_punctuation(at[-1]))
+    while (at > start && is_punctuation(at[-1]))
         at--;
     return at;
 }
@@ -220,8 +220,10 @@ static bool is_plain_name(const struct draft *draft, unsigned seen, klx_str rest
         return (!rest.len || rest.ptr[0] == ':' || rest.ptr[0] == '\n') &&
                is_among(draft->last_word, introducers, KLX_COUNT(introducers));
     rest = klx_str_between(rest.ptr + 1, rest.ptr + rest.len);
-    if (rest.ptr[0] != 'c')
+    if (rest.ptr[0] == 'v')
         return seen == LOWER && starts_with_api_version(rest); /* the group in "apps v1" */
+    if (rest.ptr[0] != 'c')
+        return false;
     if (klx_str_starts(rest, KLX_STR("controller")))
         return klx_str_equal(draft->last_word, KLX_STR("for"));
     return !draft->len && klx_str_starts(rest, KLX_STR("check "));
@@ -275,7 +277,7 @@ static const char *put_token(struct draft *draft, const char *at, const char *en
     if (!is_word(draft, token, seen) || is_plain_name(draft, seen, klx_str_between(stop, end))) {
         put(draft, kind_prefix(token));
         put_mask(draft);
-        return skip_value(at, end);
+        return skip_value(stop, end);
     }
     if (seen & ~(unsigned)LETTER)
         put(draft, token);
@@ -308,11 +310,11 @@ static const char *put_other(struct draft *draft, const char *at, const char *en
         return end;
     }
     if (is_last || *at == '=')
-        put_byte(draft, *at++);
+        put_byte(draft, *at);
     if (is_last)
-        return at;
+        return at + 1;
     put_mask(draft);
-    return skip_value(at, end);
+    return skip_value(at + 1, end);
 }
 
 klx_str klx_pattern_of(klx_str message, klx_str error, char out[KLX_PATTERN_MAX])
