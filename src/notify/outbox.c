@@ -261,7 +261,8 @@ static void fire_again(struct klx_outbox *outbox, struct klx_entry *entry,
 {
     if (ended_unseen(entry))
         report_late(outbox, entry->alert, now);
-    entry->shown &= !entry->closed;
+    /* The answer to a request under way will not be heeded, so assume that it is a yes. */
+    entry->shown = (entry->shown && !entry->closed) || is_being_sent(entry);
     take_alert(outbox, entry, copy_of(alert));
     begin_episode(outbox, entry);
 }

@@ -88,7 +88,7 @@ static bool load_entry(struct klx_outbox *outbox, struct klx_decoder in, klx_mon
     entry->unclaimed = klx_alert_firing(alert);
     entry->not_before = klx_mono_add(now, entry->unclaimed ? CLAIM_WITHIN : 0);
     /* People remember what they were told. An Alertmanager may have restarted too. */
-    if (told && !klx_kind_of(outbox->receiver)->keeps_alerts) {
+    if (told && taken && !klx_kind_of(outbox->receiver)->keeps_alerts) {
         entry->at[0].told = KLX_NEWS_FIRING;
         entry->at[0].told_at = klx_mono_add(now, -told_ago);
     }

@@ -22,7 +22,7 @@ static inline bool klx_mono_reached(klx_mono now, klx_mono deadline)
 
 /* Deadlines go by `mono` alone. `wall` only stands in for a receiver that does not tell the time.
  */
-struct klx_now {
+struct klx_moment {
     klx_mono mono;
     klx_time wall;
 };
@@ -34,7 +34,7 @@ struct klx_remote_clock {
     klx_mono at;
 };
 
-static inline klx_time klx_remote_time(struct klx_remote_clock clock, struct klx_now now)
+static inline klx_time klx_remote_time(struct klx_remote_clock clock, struct klx_moment now)
 {
     return clock.known ? clock.time + klx_mono_since(now.mono, clock.at) : now.wall;
 }
@@ -74,4 +74,4 @@ void klx_replica_failed(struct klx_replica *replica, const struct klx_http_respo
 
 /* Sets the clock by an answer's Date header, which is KLX_NEVER if there was none. True if the
  * clock was so wrong that what was posted by it must be posted again. */
-bool klx_replica_set_clock(struct klx_replica *replica, klx_time date, struct klx_now now);
+bool klx_replica_set_clock(struct klx_replica *replica, klx_time date, struct klx_moment now);

@@ -55,10 +55,10 @@ void stage_free(struct stage *stage)
     free(stage);
 }
 
-struct klx_now stage_now(const struct stage *stage)
+struct klx_moment stage_now(const struct stage *stage)
 {
-    return (struct klx_now){{stage->boot + stage->elapsed},
-                            OPENING_TIME + stage->elapsed + stage->wall_error};
+    return (struct klx_moment){{stage->boot + stage->elapsed},
+                               OPENING_TIME + stage->elapsed + stage->wall_error};
 }
 
 static void answer(struct stage *stage, size_t replica)
@@ -66,7 +66,7 @@ static void answer(struct stage *stage, size_t replica)
     struct server *server = &stage->servers[replica];
     const char *body = server->request.body.data;
     struct klx_http_response response = {.fault = KLX_HTTP_REFUSED, .date = KLX_NEVER};
-    if (server->status != DOWN) {
+    if (server->status != DOWN && server->status != HANGS) {
         klx_time its_time = OPENING_TIME + stage->elapsed + server->skew;
         response = (struct klx_http_response){
             .status = body && server->poison && strstr(body, server->poison) ? 400 : server->status,
@@ -96,11 +96,14 @@ static bool turn(struct stage *stage)
         struct server *server = &stage->servers[i];
         if (klx_channel_order(stage->channel, i, stage_now(stage), &server->request)) {
             server->has_request = true;
+            server->times_out_at = stage->elapsed + KLX_HTTP_TIMEOUT;
             server->requests++;
         }
     }
     for (size_t i = 0; i < stage->channel->replica_count; i++) {
-        if (stage->servers[i].has_request && stage->servers[i].status != HANGS) {
+        const struct server *server = &stage->servers[i];
+        if (server->has_request &&
+            (server->status != HANGS || stage->elapsed >= server->times_out_at)) {
             answer(stage, i);
             busy = true;
         }
@@ -117,6 +120,9 @@ void stage_run(struct stage *stage, klx_duration duration)
         klx_mono now = stage_now(stage).mono;
         klx_duration sleep = klx_mono_since(klx_channel_wake_at(stage->channel, now), now);
         assert_true(sleep > 0); /* or the thread would spin */
+        for (size_t i = 0; i < KLX_MOST_REPLICAS; i++)
+            if (stage->servers[i].has_request)
+                sleep = KLX_MIN(sleep, stage->servers[i].times_out_at - stage->elapsed);
         if (sleep > end - stage->elapsed)
             break;
         stage->elapsed += sleep;

@@ -9,8 +9,8 @@
 #define OPENING_TIME (INT64_C(1800000000) * KLX_SECOND)
 
 enum {
-    DOWN = 0, /* as a server's status: it refuses connections */
-    HANGS = 1,
+    DOWN = 0,  /* as a server's status: it refuses connections */
+    HANGS = 1, /* until the request times out, or the status is changed */
 };
 
 struct server {
@@ -21,6 +21,7 @@ struct server {
     size_t requests;
     bool has_request; /* while it hangs */
     struct klx_order request;
+    klx_duration times_out_at;
 };
 
 struct post {
@@ -47,7 +48,7 @@ struct stage *stage_new(enum klx_receiver_kind kind, size_t replicas);
 void stage_configure(struct stage *stage);
 void stage_free(struct stage *stage);
 
-struct klx_now stage_now(const struct stage *stage);
+struct klx_moment stage_now(const struct stage *stage);
 
 /* Does what is due now and within `duration`, waking only when the channel asks to be woken. */
 void stage_run(struct stage *stage, klx_duration duration);

@@ -210,7 +210,7 @@ static void a_hanging_replica_holds_up_no_other(void **state)
     stage_run(stage, 0);
     assert_int_equal(stage->posts.items[0].at, 0);
     assert_int_equal(ends_after(last_accepted(stage, 1)), -SECOND);
-    assert_int_equal(stage->servers[0].requests, 1);
+    assert_true(stage_stats(stage).replicas[0].failing);
 }
 
 static void failures_back_off_and_end_without_an_alert(void **state)

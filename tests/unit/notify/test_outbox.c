@@ -156,7 +156,7 @@ static struct view view_of(const struct stage *stage, struct episode episode)
                 view.covered |= firing && start <= episode.start &&
                                 episode.start <= time_at(alert, "annotations.ended_at");
             } else {
-                view.covered |= firing && start == episode.start;
+                view.covered |= firing && llabs(start - episode.start) < KLX_SECOND;
                 view.firing = firing;
             }
         }
