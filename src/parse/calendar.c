@@ -1,0 +1,228 @@
+#include "calendar.h"
+
+#include <time.h>
+
+#define QUARTER_HOUR (15 * KLX_MINUTE) /* every zone is a multiple of it */
+#define WIDEST_ZONE (14 * KLX_HOUR)
+#define YEAR (365 * KLX_DAY)
+
+/* Logs go forward, so a date up to 9 months ahead is likelier than one over 3 months back. */
+#define LONGEST_PAUSE (275 * KLX_DAY)
+
+/* How long after its own stamp a line may reach the envelope and still be the same instant. */
+#define WRAPPING_DELAY (2 * KLX_SECOND)
+
+void klx_calendar_init(struct klx_calendar *calendar, const struct klx_parse_options *options)
+{
+    *calendar = (struct klx_calendar){.options = options, .first = KLX_NEVER, .last = KLX_NEVER};
+}
+
+/* The date and clock of `wall` in the latest year that has that date by `limit`. */
+static klx_time latest_by(klx_time wall, klx_time limit)
+{
+    struct klx_civil date = klx_time_to_civil(wall);
+    for (date.year = klx_time_to_civil(limit).year; date.year >= KLX_FIRST_YEAR; date.year--) {
+        klx_time time;
+        if (klx_time_from_civil(date, &time) && time <= limit)
+            return time;
+    }
+    return wall;
+}
+
+static klx_time nearest_to(klx_time wall, klx_time reference)
+{
+    return latest_by(wall, reference + YEAR / 2);
+}
+
+static klx_time end_of_year(int year)
+{
+    klx_time time = 0;
+    klx_time_from_civil((struct klx_civil){year, 12, 31, 23, 59, 60, 0}, &time);
+    return time - 1;
+}
+
+static klx_time latest_possible(const struct klx_calendar *calendar)
+{
+    const struct klx_parse_options *options = calendar->options;
+    klx_time tomorrow = options->now + KLX_DAY;
+    if (calendar->last == KLX_NEVER)
+        return options->year ? end_of_year(options->year) : tomorrow;
+    if (options->live && !calendar->dated && !options->year)
+        return tomorrow;
+    return calendar->last + LONGEST_PAUSE;
+}
+
+static klx_time with_year(struct klx_calendar *calendar, klx_time wall)
+{
+    int64_t day = wall / KLX_DAY;
+    if (day == calendar->cached_day && calendar->last != KLX_NEVER &&
+        klx_distance(wall + calendar->cached_shift, calendar->last) < 2 * KLX_DAY)
+        return wall + calendar->cached_shift;
+
+    klx_time placed = latest_by(wall, latest_possible(calendar));
+    calendar->guessed |= !calendar->dated && !calendar->options->year;
+    calendar->cached_day = day;
+    calendar->cached_shift = placed - wall;
+    return placed;
+}
+
+static klx_duration local_offset(klx_time wall)
+{
+    time_t seconds = wall / KLX_SECOND;
+    struct tm tm;
+    gmtime_r(&seconds, &tm);
+    tm.tm_isdst = -1;
+    return (seconds - mktime(&tm)) * KLX_SECOND;
+}
+
+static klx_duration named_offset(struct klx_calendar *calendar, klx_time wall)
+{
+    if (wall / QUARTER_HOUR == calendar->cached_quarter)
+        return calendar->cached_offset;
+
+    /* When clocks go back an hour is shown twice: take the reading that the log has got to. */
+    klx_duration before = local_offset(wall - 2 * KLX_HOUR);
+    klx_duration after = local_offset(wall + 2 * KLX_HOUR);
+    if (before > after && calendar->last != KLX_NEVER) {
+        time_t seconds = (wall - before) / KLX_SECOND;
+        struct tm tm;
+        localtime_r(&seconds, &tm);
+        bool possible = tm.tm_gmtoff * KLX_SECOND == before;
+        return possible && wall - before > calendar->last - KLX_MINUTE ? before : after;
+    }
+    calendar->cached_quarter = before == after ? wall / QUARTER_HOUR : 0;
+    calendar->cached_offset = local_offset(wall);
+    return calendar->cached_offset;
+}
+
+static klx_duration offset_at(struct klx_calendar *calendar, klx_time wall)
+{
+    const struct klx_zone *zone = &calendar->options->zone;
+    if (calendar->zoned)
+        return calendar->offset;
+    return zone->named ? named_offset(calendar, wall) : zone->offset;
+}
+
+static void learn_offset(struct klx_calendar *calendar, klx_duration offset)
+{
+    if (calendar->options->zone.named && offset == named_offset(calendar, calendar->last + offset))
+        return; /* the name also knows when the offset will change */
+    if (!calendar->zoned)
+        calendar->first_offset = offset;
+    calendar->zoned = true;
+    calendar->offset = offset;
+}
+
+static klx_time instant(struct klx_calendar *calendar, const struct klx_stamp *stamp)
+{
+    klx_time wall = stamp->dated ? stamp->wall : with_year(calendar, stamp->wall);
+    calendar->dated |= stamp->dated;
+    return wall - (stamp->zoned ? stamp->offset : offset_at(calendar, wall));
+}
+
+/* Whether `wall` is `time` as seen in some zone, and which. */
+static bool same_instant(klx_time wall, klx_time time, klx_duration *offset)
+{
+    if (klx_distance(wall, time) > WIDEST_ZONE + WRAPPING_DELAY)
+        return false;
+    klx_duration half = wall < time ? -QUARTER_HOUR / 2 : QUARTER_HOUR / 2;
+    *offset = (wall - time + half) / QUARTER_HOUR * QUARTER_HOUR;
+    return klx_distance(wall - *offset, time) <= WRAPPING_DELAY;
+}
+
+static klx_time wall_near(const struct klx_stamp *stamp, klx_time time)
+{
+    return stamp->dated ? stamp->wall : nearest_to(stamp->wall, time);
+}
+
+/* The lines beside one that names its offset come from the same clock. A Z says less, since many
+ * loggers write UTC wherever they are. */
+static void place_alone(struct klx_calendar *calendar, const struct klx_stamp *stamp)
+{
+    klx_time before = calendar->last;
+    calendar->last = instant(calendar, stamp);
+    bool back_to_utc = calendar->zoned && before != KLX_NEVER &&
+                       klx_distance(stamp->wall, before + calendar->offset) < KLX_MINUTE;
+    if (stamp->zoned && (stamp->offset || back_to_utc))
+        learn_offset(calendar, stamp->offset);
+}
+
+static void place_wrapped(struct klx_calendar *calendar, const struct klx_stamp *own,
+                          const struct klx_stamp *envelope)
+{
+    klx_duration offset;
+    if (own->zoned && !envelope->zoned) {
+        calendar->last = instant(calendar, own);
+        if (same_instant(wall_near(envelope, calendar->last), calendar->last, &offset))
+            learn_offset(calendar, offset);
+        return;
+    }
+    struct klx_stamp outer = *envelope;
+    if (own->dated && !outer.dated)
+        klx_calendar_date(&outer, own);
+    calendar->last = instant(calendar, &outer);
+    if (own->grain >= outer.grain)
+        return;
+    klx_time wall = wall_near(own, calendar->last);
+    if (same_instant(wall, calendar->last, &offset))
+        calendar->last = wall - offset;
+}
+
+klx_time klx_calendar_place(struct klx_calendar *calendar, const struct klx_stamp *own,
+                            const struct klx_stamp *envelope)
+{
+    if (own->grain && envelope->grain)
+        place_wrapped(calendar, own, envelope);
+    else if (own->grain)
+        place_alone(calendar, own);
+    else if (envelope->grain)
+        calendar->last = instant(calendar, envelope);
+    if (calendar->first == KLX_NEVER)
+        calendar->first = calendar->last;
+    return calendar->last;
+}
+
+klx_time klx_calendar_place_clock(struct klx_calendar *calendar, klx_duration clock)
+{
+    bool started = calendar->last != KLX_NEVER;
+    klx_time limit = started ? calendar->last + KLX_DAY / 2 : calendar->options->now;
+    klx_duration offset = offset_at(calendar, limit);
+    klx_time time = (limit + offset) / KLX_DAY * KLX_DAY + clock - offset;
+    if (time > limit)
+        time -= KLX_DAY;
+    calendar->guessed |= !started;
+    /* Until a record shows a date, today's is too wild a guess to settle that record's year. */
+    if (!started)
+        return time;
+    /* A step ends before its trace is printed, so its clock may lag behind the log's. */
+    if (time > calendar->last || time < calendar->last - 2 * KLX_MINUTE)
+        calendar->last = time;
+    return calendar->last;
+}
+
+void klx_calendar_date(struct klx_stamp *stamp, const struct klx_stamp *other)
+{
+    stamp->wall = nearest_to(stamp->wall, other->wall);
+    stamp->dated = true;
+    if (other->zoned && !stamp->zoned) {
+        stamp->zoned = true;
+        stamp->offset = other->offset;
+    }
+}
+
+void klx_calendar_adopt(struct klx_calendar *calendar, const struct klx_calendar *scout)
+{
+    if (scout->first == KLX_NEVER)
+        return;
+    const struct klx_parse_options *options = calendar->options;
+    klx_time end = scout->last;
+    if (!scout->dated && !options->year)
+        end = latest_by(end, options->now + KLX_DAY);
+
+    /* The scout may have read its first record before it knew the year. */
+    calendar->last = latest_by(scout->first, end + YEAR - LONGEST_PAUSE);
+    calendar->dated = scout->dated;
+    calendar->zoned = scout->zoned;
+    calendar->offset = scout->first_offset;
+    calendar->first_offset = scout->first_offset;
+}

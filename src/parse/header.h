@@ -1,0 +1,36 @@
+/* How records start: klog's header, a trace's tag, and the stamp of a plain line. */
+#pragma once
+
+#include "names.h"
+#include "stamp.h"
+
+struct klx_header {
+    struct klx_stamp stamp;
+    enum klx_level level;
+    klx_str caller;
+    klx_str body; /* the rest of the line */
+};
+
+/* "I0422 06:06:17.849119       1 server.go:148] ". */
+bool klx_header_klog(klx_str line, struct klx_header *header);
+
+/* etcd's "2020-10-15 02:24:10.481452 W | ". */
+bool klx_header_capnslog(klx_str line, struct klx_header *header);
+
+/* Any line that has a timestamp where logs put one, and perhaps a level and a caller. */
+bool klx_header_plain(klx_str line, struct klx_header *header);
+
+/* A line that a Go program writes without a stamp, such as "panic: ". */
+bool klx_header_bare(klx_str line, struct klx_header *header);
+
+/* What a line that is known to be a record says of its level. */
+void klx_header_level_only(klx_str line, struct klx_header *header);
+
+/* Removes "Trace[797100394]:". */
+bool klx_trace_tag_eat(klx_str *text, int64_t *id);
+
+/* Whether a klog header or a trace's tag starts `text`. Nothing else looks like them. */
+bool klx_klog_starts(klx_str text);
+
+/* Whether `text` starts with one of the keys that logfmt lines start with. */
+bool klx_logfmt_starts(klx_str text);

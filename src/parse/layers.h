@@ -1,0 +1,288 @@
+/* The parser's layers. Each hands its output to the next, and keeps here what it has to remember.
+ *
+ *     survey    reads ahead for the year, the order and the width of a wrapped paste
+ *     lines     cuts bytes into clean lines; wrap rejoins those that a terminal broke
+ *     frames    makes one line of each JSON document's item, table row and journal entry
+ *     order     turns a newest-first export round
+ *     unwrap    takes off envelopes: prefix reads those in front, wrapper those around
+ *     records   gathers the lines of a record, and traces those of a trace, and emit events
+ *
+ * Whatever is added to these structs and outlives a write belongs in state.c too. */
+#pragma once
+
+#include "calendar.h"
+#include "fields.h"
+#include "header.h"
+
+enum {
+    KLX_LONGEST_LINE = 4 * 1024 * 1024, /* an audit record holds up to two objects of 1.5 MiB */
+    KLX_LONGEST_RECORD = 256 * 1024,    /* of text; also a whole trace */
+    KLX_LONGEST_PREFIX = 512,
+    KLX_LONGEST_NAME = 320,
+    KLX_MOST_OPEN_TRACES = 32,
+    KLX_DEEPEST_ENVELOPE = 6,
+    KLX_SURVEY_SIZE = 64 * 1024,
+    KLX_LONGEST_PEEK = 16 * 1024 * 1024,
+    KLX_LARGEST_REVERSED = 64 * 1024 * 1024,
+};
+
+/* What the layers around a line have said about it. Any part may be empty. */
+struct klx_envelope {
+    struct klx_stamp stamp;
+    klx_str component, stream;
+    enum klx_level level;
+    int depth;
+};
+
+/* An envelope's names, kept beyond its line. */
+struct klx_speaker {
+    struct klx_buf component, stream;
+};
+
+/* Moves of the clock, forward and back, of at least some size. */
+struct klx_moves {
+    klx_time from;
+    uint64_t rises, falls;
+};
+
+struct klx_survey {
+    bool done;           /* for this file */
+    struct klx_buf head; /* held back until then */
+    bool peeked;
+    struct klx_parser *scout; /* of klx_parser_peek() */
+};
+
+struct klx_lines {
+    struct klx_buf partial;
+    enum {
+        KLX_LINE_FITS,
+        KLX_LINE_CUT,
+        KLX_LINE_DOCUMENT
+    } overflow; /* what the rest of it is */
+    struct klx_buf clean;
+    uint64_t number;
+};
+
+struct klx_wrap {
+    size_t width;  /* 0 if the text is not wrapped */
+    bool at_words; /* as by a mail program, and not at the last column */
+    struct klx_buf line;
+    size_t tail; /* where its last piece starts */
+};
+
+struct klx_document {
+    struct klx_buf text; /* without white space, and without the items that have been passed on */
+    size_t depth;        /* 0 outside a document */
+    size_t list_depth;   /* of the items, or 0 outside a list of records */
+    size_t item_at;
+    bool in_string, escaped;
+};
+
+struct klx_table {
+    struct klx_buf columns; /* the header row; empty outside a table */
+    size_t separator;       /* a byte */
+    struct klx_buf row;
+    bool in_quotes;
+};
+
+struct klx_journal {
+    struct klx_buf entry;  /* as JSON so far; empty between entries */
+    struct klx_buf binary; /* a field's name, a newline, its length and its bytes so far */
+};
+
+struct klx_order {
+    bool newest_first;
+    struct klx_buf lines;
+};
+
+/* The start of a line that a container runtime has split. */
+struct klx_piece {
+    struct klx_buf text;
+    struct klx_stamp stamp;
+};
+
+struct klx_unwrap {
+    struct klx_buf prefix; /* of the last record, which its further lines will have too */
+    struct klx_speaker section;
+    struct klx_piece pieces[2]; /* of stdout and stderr */
+};
+
+/* A text record that the next line may continue. */
+struct klx_held {
+    struct klx_buf text; /* empty if there is none */
+    struct klx_speaker speaker;
+    klx_time time;
+    klx_time envelope_wall;
+    enum klx_form form;
+    enum klx_level level;
+    size_t body_at, caller_at, caller_length;
+    bool in_block;           /* after `key=<` */
+    bool in_dump;            /* of goroutines */
+    size_t blanks;           /* lines since its last */
+    size_t sure_length;      /* what follows in `text` may yet turn out to be prose: */
+    size_t doubtful_lines;   /* this many lines, */
+    uint64_t first_doubtful; /* from this one */
+};
+
+struct klx_open_trace {
+    int64_t id;
+    klx_time time;
+    klx_duration total; /* negative until it is known */
+    bool has_header, has_end;
+    bool old_steps; /* as up to 1.18, where END is usually left out */
+    struct klx_buf lines;
+    struct klx_speaker speaker;
+};
+
+struct klx_traces {
+    struct klx_open_trace items[KLX_MOST_OPEN_TRACES]; /* oldest first, then spare buffers */
+    size_t count;
+    bool seen_backwards; /* a header came after its END */
+};
+
+struct klx_parser {
+    struct klx_parse_options options;
+    klx_event_sink *sink;
+    void *context;
+    struct klx_parse_stats stats;
+    struct klx_error refusal;
+    bool exported; /* the input is a document or a table, so someone has chosen its order */
+    struct klx_arena line_scratch, event_scratch;
+
+    struct klx_calendar calendar;
+    struct klx_survey survey;
+    struct klx_lines lines;
+    struct klx_wrap wrap;
+    struct klx_document document;
+    struct klx_table table;
+    struct klx_journal journal;
+    struct klx_order order;
+    struct klx_unwrap unwrap;
+    struct klx_held held;
+    struct klx_traces traces;
+};
+
+/* parser.c */
+
+/* Completes `event` and gives it to the sink. */
+void klx_emit(struct klx_parser *parser, struct klx_event *event, klx_str raw, klx_str component,
+              klx_str stream);
+void klx_not_understood(struct klx_parser *parser, uint64_t lines, uint64_t first);
+void klx_refuse(struct klx_parser *parser, const char *why);
+
+/* Empties a buffer, counting any cut, and gives back its memory if one long line made it large. */
+void klx_recycle(struct klx_parser *parser, struct klx_buf *buf);
+void klx_speaker_set(struct klx_speaker *speaker, const struct klx_envelope *envelope);
+
+/* state.c */
+
+/* Sets up, and releases, everything in the layers. */
+void klx_state_init(struct klx_parser *parser);
+void klx_state_free(struct klx_parser *parser);
+
+/* survey.c */
+
+/* Takes from `*bytes` what it holds back, and passes that on once it has seen enough. */
+void klx_survey_write(struct klx_parser *parser, klx_str *bytes);
+void klx_survey_finish(struct klx_parser *parser);
+
+/* lines.c */
+
+void klx_lines_write(struct klx_parser *parser, klx_str bytes);
+void klx_lines_end(struct klx_parser *parser);
+
+/* `line` without colour codes. The result may live in `out`. */
+klx_str klx_without_colour(klx_str line, struct klx_buf *out);
+
+/* runon.c: text that has lost its newlines. These give the offset at which the second record of
+ * `line` starts, or KLX_NOT_FOUND. */
+
+/* `line` starts with a klog header or a trace's tag. `proven` says that it was split off before. */
+size_t klx_runon_klog(klx_str line, bool proven);
+
+/* `line` starts with a CRI, syslog or capnslog stamp. */
+size_t klx_runon_stamped(klx_str line, struct klx_arena *scratch);
+
+/* wrap.c */
+
+void klx_wrap_measure(struct klx_parser *parser, klx_str head);
+void klx_wrap_line(struct klx_parser *parser, klx_str line);
+void klx_wrap_flush(struct klx_parser *parser);
+
+/* document.c, table.c, journal.c: the frames. Each says whether it has taken the line. */
+
+bool klx_document_line(struct klx_parser *parser, klx_str line);
+bool klx_table_line(struct klx_parser *parser, klx_str line);
+bool klx_journal_line(struct klx_parser *parser, klx_str line);
+void klx_document_flush(struct klx_parser *parser);
+void klx_table_end(struct klx_parser *parser);
+void klx_journal_flush(struct klx_parser *parser);
+
+/* For a line that is too long to hold: whether it belongs to a document, and its parts. */
+bool klx_document_takes(const struct klx_parser *parser, klx_str start);
+void klx_document_write(struct klx_parser *parser, klx_str bytes);
+void klx_document_end_line(struct klx_parser *parser);
+
+/* order.c */
+
+void klx_order_line(struct klx_parser *parser, klx_str line);
+void klx_order_flush(struct klx_parser *parser);
+
+/* unwrap.c */
+
+void klx_unwrap_line(struct klx_parser *parser, klx_str line);
+
+/* The text, of any number of lines, that a wrapper held. */
+void klx_unwrap_text(struct klx_parser *parser, klx_str text, struct klx_envelope envelope);
+
+/* What a runtime wrote on stdout (0) or stderr (1): a line, its last piece or an earlier one. */
+void klx_unwrap_piece(struct klx_parser *parser, size_t pipe, klx_str text, bool partial,
+                      const struct klx_envelope *envelope);
+void klx_unwrap_flush_piece(struct klx_parser *parser, size_t pipe);
+
+/* Whether `text` is itself a line of a log, and not just a message. */
+bool klx_is_log_line(klx_str text, struct klx_arena *scratch);
+
+/* wrapper.c */
+
+/* Reads an object or an array as a record, or for the records in it. False if it has none. */
+bool klx_wrapper_read(struct klx_parser *parser, klx_str json, struct klx_envelope envelope);
+
+/* logfmt.c */
+
+bool klx_logfmt_read(struct klx_parser *parser, klx_str line, struct klx_envelope envelope);
+
+/* records.c */
+
+void klx_records_klog(struct klx_parser *parser, klx_str line, const struct klx_header *header,
+                      const struct klx_envelope *envelope);
+
+/* A line in no other form: a plain record, the rest of the held one, or prose. */
+void klx_records_other(struct klx_parser *parser, klx_str line,
+                       const struct klx_envelope *envelope);
+
+/* Ends the held record, since another starts, and returns the time of that one or KLX_NEVER. */
+klx_time klx_records_start(struct klx_parser *parser, const struct klx_stamp *own,
+                           const struct klx_envelope *envelope);
+
+/* Emit a whole record at once. The first is false if it has no time. */
+bool klx_records_log(struct klx_parser *parser, struct klx_log_record *record,
+                     const struct klx_stamp *own, const struct klx_envelope *envelope);
+void klx_records_audit(struct klx_parser *parser, struct klx_audit_record *record,
+                       const struct klx_envelope *envelope);
+
+/* Emits the held record. `followed` says that the log goes on, so that it has no prose below. */
+void klx_records_close(struct klx_parser *parser, bool followed);
+bool klx_records_unfinished(const struct klx_parser *parser);
+
+/* traces.c */
+
+/* Takes a line that has a trace's tag, after `header` if that is not NULL; else returns false. */
+bool klx_traces_line(struct klx_parser *parser, klx_str line, const struct klx_header *header,
+                     const struct klx_envelope *envelope);
+
+/* Emits the open traces that `stream` has left behind by `now`. */
+void klx_traces_expire(struct klx_parser *parser, klx_time now, klx_str stream);
+
+/* Emits those that have had their END, or all. */
+void klx_traces_flush(struct klx_parser *parser, bool all);

@@ -1,0 +1,229 @@
+#include "layers.h"
+
+#define ESCAPE '\x1b'
+#define BOM "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+/* A line without these bytes needs no cleaning. The last is the first of a no-break space. */
+static const char stains[] = {'\r', ESCAPE, '\xc2'};
+
+/* Removes "\e[1;31m" and its like, or else just the escape. */
+static void eat_escape(klx_str *text)
+{
+    *text = klx_str_from(*text, 1);
+    if (!klx_eat_byte(text, '['))
+        return;
+    klx_eat_any(text, "0123456789;:?");
+    if (klx_is_letter(klx_peek(*text, 0)))
+        *text = klx_str_from(*text, 1);
+}
+
+klx_str klx_without_colour(klx_str line, struct klx_buf *out)
+{
+    size_t at = klx_str_find(line, KLX_STR("\x1b["));
+    if (at == KLX_NOT_FOUND)
+        return line;
+    for (; at != KLX_NOT_FOUND; at = klx_str_find(line, KLX_STR("\x1b["))) {
+        klx_buf_add(out, klx_str_head(line, at));
+        line = klx_str_from(line, at);
+        eat_escape(&line);
+    }
+    klx_buf_add(out, line);
+    return klx_buf_view(out);
+}
+
+/* Web pages keep klog's padding as no-break spaces. */
+static klx_str with_plain_spaces(klx_str line, struct klx_buf *out)
+{
+    const klx_str space = KLX_STR(NO_BREAK_SPACE);
+    size_t at = klx_str_find(line, space);
+    if (at == KLX_NOT_FOUND)
+        return line;
+    for (; at != KLX_NOT_FOUND; at = klx_str_find(line, space)) {
+        klx_buf_add(out, klx_str_head(line, at));
+        klx_buf_add_byte(out, ' ');
+        line = klx_str_from(line, at + space.len);
+    }
+    klx_buf_add(out, line);
+    return klx_buf_view(out);
+}
+
+static void pass_on(struct klx_parser *parser, klx_str line)
+{
+    /* `cat` leaves a mark at the start of each file, and `copytruncate` a hole of zeros. */
+    while (klx_eat_byte(&line, '\0') || klx_str_eat(&line, KLX_STR(BOM)))
+        continue;
+    if (parser->lines.number == 1 && !parser->options.live) {
+        for (size_t at; (at = klx_runon_stamped(line, &parser->line_scratch)) != KLX_NOT_FOUND;) {
+            klx_wrap_line(parser, klx_str_head(line, at - 1));
+            line = klx_str_from(line, at);
+        }
+    }
+    klx_wrap_line(parser, line);
+}
+
+static void clean_and_pass_on(struct klx_parser *parser, klx_str line, bool terminated)
+{
+    struct klx_buf spaced = {0};
+    line = klx_without_colour(klx_strip_end(line, "\r"), &parser->lines.clean);
+    if (!parser->options.live)
+        line = with_plain_spaces(line, &spaced);
+
+    /* A lone CR ends lines only in a file that has no LF to do it. */
+    bool by_cr = !terminated && parser->lines.number == 1;
+    do
+        pass_on(parser, by_cr ? klx_str_cut(&line, '\r') : line);
+    while (by_cr && line.len);
+    klx_recycle(parser, &parser->lines.clean);
+    klx_buf_free(&spaced);
+}
+
+static void count_line(struct klx_parser *parser)
+{
+    parser->lines.number++;
+    parser->stats.lines++;
+}
+
+static void take_line(struct klx_parser *parser, klx_str line, bool stained)
+{
+    count_line(parser);
+    if (klx_journal_line(parser, line))
+        return;
+    if (stained)
+        clean_and_pass_on(parser, line, true);
+    else
+        pass_on(parser, line);
+}
+
+/* Where the last record starts in a line that has lost its newlines, or 0. */
+static size_t last_record_at(struct klx_parser *parser, klx_str line)
+{
+    bool first_line = parser->lines.number == 0;
+    const char *cr = first_line ? memrchr(line.ptr, '\r', line.len - 1) : NULL;
+    if (cr)
+        return (size_t)(cr + 1 - line.ptr);
+
+    klx_str rest = line;
+    klx_str_eat(&rest, KLX_STR(BOM));
+    klx_eat_any(&rest, " \t>");
+    bool klog = klx_klog_starts(rest);
+    size_t last = 0;
+    while (klog || first_line) {
+        size_t at =
+            klog ? klx_runon_klog(rest, last > 0) : klx_runon_stamped(rest, &parser->line_scratch);
+        if (at == KLX_NOT_FOUND)
+            break;
+        rest = klx_str_from(rest, at);
+        if (!klog || klx_klog_starts(rest))
+            last = line.len - rest.len;
+    }
+    return last;
+}
+
+/* Passes on the start of the line in hand, which keeps its number. */
+static void pass_on_start(struct klx_parser *parser, klx_str start)
+{
+    parser->lines.number++;
+    clean_and_pass_on(parser, klx_strip_end(start, " "), false);
+    parser->lines.number--;
+}
+
+/* The line has reached the ceiling and goes on. */
+static void make_room(struct klx_parser *parser)
+{
+    struct klx_lines *lines = &parser->lines;
+    klx_str line = klx_buf_view(&lines->partial);
+    size_t done = 0;
+    while (done < line.len && line.ptr[done] == '\0')
+        done++;
+
+    if (done == 0 && klx_document_takes(parser, line)) {
+        klx_document_write(parser, line);
+        lines->overflow = KLX_LINE_DOCUMENT;
+    } else if (done == 0) {
+        done = parser->options.live ? 0 : last_record_at(parser, line);
+        pass_on_start(parser, done ? klx_str_head(line, done) : line);
+        lines->overflow = done ? KLX_LINE_FITS : KLX_LINE_CUT;
+        parser->stats.truncated += !done;
+    }
+    if (lines->overflow != KLX_LINE_FITS) {
+        klx_buf_free(&lines->partial);
+        return;
+    }
+    memmove(lines->partial.data, line.ptr + done, line.len - done);
+    klx_buf_rewind(&lines->partial, line.len - done);
+}
+
+static void hold(struct klx_parser *parser, klx_str bytes)
+{
+    struct klx_lines *lines = &parser->lines;
+    while (bytes.len && lines->overflow == KLX_LINE_FITS) {
+        klx_str fitting = klx_str_head(bytes, KLX_LONGEST_LINE - lines->partial.len);
+        klx_buf_add(&lines->partial, fitting);
+        bytes = klx_str_from(bytes, fitting.len);
+        if (bytes.len)
+            make_room(parser);
+    }
+    if (lines->overflow == KLX_LINE_DOCUMENT)
+        klx_document_write(parser, bytes);
+}
+
+static bool is_holding(const struct klx_lines *lines)
+{
+    return lines->partial.len || lines->overflow != KLX_LINE_FITS;
+}
+
+static void end_held_line(struct klx_parser *parser, bool terminated)
+{
+    struct klx_lines *lines = &parser->lines;
+    klx_str line = klx_buf_view(&lines->partial);
+    count_line(parser);
+    if (lines->overflow == KLX_LINE_DOCUMENT)
+        klx_document_end_line(parser);
+    else if (lines->overflow == KLX_LINE_FITS && !klx_journal_line(parser, line))
+        clean_and_pass_on(parser, line, terminated);
+    lines->overflow = KLX_LINE_FITS;
+    klx_recycle(parser, &lines->partial);
+}
+
+/* The first stain from `from` on. Most input has none, and is searched for each just once. */
+static const char *next_stain(const char *found[], const char *from, const char *end)
+{
+    const char *first = end;
+    for (size_t i = 0; i < sizeof stains; i++) {
+        if (!found[i] || found[i] < from) {
+            found[i] = memchr(from, stains[i], (size_t)(end - from));
+            found[i] = found[i] ? found[i] : end;
+        }
+        first = KLX_MIN(first, found[i]);
+    }
+    return first;
+}
+
+void klx_lines_write(struct klx_parser *parser, klx_str bytes)
+{
+    if (bytes.len == 0)
+        return;
+    const char *at = bytes.ptr, *end = at + bytes.len;
+    const char *found[sizeof stains] = {0};
+    const char *stain = next_stain(found, at, end);
+
+    for (const char *newline; (newline = memchr(at, '\n', (size_t)(end - at))); at = newline + 1) {
+        klx_str line = klx_str_between(at, newline);
+        if (is_holding(&parser->lines) || line.len > KLX_LONGEST_LINE) {
+            hold(parser, line);
+            end_held_line(parser, true);
+        } else {
+            take_line(parser, line, stain < newline);
+        }
+        if (stain < newline)
+            stain = next_stain(found, newline, end);
+    }
+    hold(parser, klx_str_between(at, end));
+}
+
+void klx_lines_end(struct klx_parser *parser)
+{
+    if (is_holding(&parser->lines))
+        end_held_line(parser, false);
+}

@@ -1,0 +1,32 @@
+/* One name for each level and each component, however a log spells it. */
+#pragma once
+
+#include "klaxon/base/str.h"
+
+/* Saved state holds these numbers: add at the end. */
+enum klx_level {
+    KLX_NO_LEVEL,
+    KLX_DEBUG,
+    KLX_INFO,
+    KLX_WARNING,
+    KLX_ERROR,
+    KLX_FATAL,
+};
+
+/* Reads a word in any case ("WARN", "crit"). */
+enum klx_level klx_level_of(klx_str word);
+
+/* The same, or a number of syslog (0 to 7) or of pino and bunyan (10 to 60). */
+enum klx_level klx_level_of_value(klx_str value);
+
+/* Reads the initial that klog and capnslog write. */
+enum klx_level klx_level_of_letter(char letter);
+
+/* A record without a level counts as info. */
+klx_str klx_level_name(enum klx_level level);
+
+/* The Kubernetes component that a pod, unit, log stream or path is named after, or empty. */
+klx_str klx_component_in(klx_str name);
+
+/* Whether `component` is one process that runs several others, as k3s is. */
+bool klx_component_is_bundle(klx_str component);

@@ -1,0 +1,37 @@
+/* What stands before a record on its line, and who wrote the record. */
+#pragma once
+
+#include "layers.h"
+
+enum klx_prefix_kind {
+    KLX_PREFIX_NONE,
+    KLX_PREFIX_LOOSE,  /* anything, known for a prefix by the record that follows it */
+    KLX_PREFIX_QUOTED, /* the same, and the record is in quotes, as a cell of a table is */
+    KLX_PREFIX_NAMED,  /* "[pod/etcd-1/etcd] " or "etcd-1  | ", before any text */
+    KLX_PREFIX_SYSLOG,
+    KLX_PREFIX_CRI,
+};
+
+struct klx_prefix {
+    enum klx_prefix_kind kind;
+    klx_str content; /* the rest of the line */
+    size_t pipe;     /* of CRI: 0 for stdout, 1 for stderr */
+    bool partial;
+};
+
+/* Finds the prefix of `line`, and adds what it says to `envelope`. Names may live in `scratch`. */
+struct klx_prefix klx_prefix_read(klx_str line, struct klx_envelope *envelope,
+                                  struct klx_arena *scratch);
+
+/* Removes from `*line` a prefix that is like `known` but for its numbers, and reads that. */
+bool klx_prefix_eat_like(klx_str *line, klx_str known, struct klx_envelope *envelope,
+                         struct klx_arena *scratch);
+
+/* Says that a line is from `process`, a pod or a log stream, and its container `program`. Either
+ * may be empty. */
+void klx_envelope_name(struct klx_envelope *envelope, klx_str process, klx_str program,
+                       struct klx_arena *scratch);
+
+/* Says that it is from the system log of `host`. */
+void klx_envelope_name_host(struct klx_envelope *envelope, klx_str host, klx_str program,
+                            struct klx_arena *scratch);

@@ -1,0 +1,153 @@
+/* A paste may have lost its newlines. But clients choose some of what is logged, so what looks like
+ * a header in the middle of a line is not believed at once. */
+#include "layers.h"
+#include "prefix.h"
+
+enum {
+    LONGEST_HEADER = 160
+};
+
+/* The start of the klog header or trace tag that the `]` at `bracket` closes, or 0. */
+static size_t start_before(klx_str line, size_t bracket)
+{
+    size_t at = bracket;
+    while (at > 0 && klx_is_digit(line.ptr[at - 1]))
+        at--;
+    if (at == bracket || at < sizeof "Trace[")
+        return 0;
+    if (line.ptr[at - 1] == '[') {
+        at -= sizeof "Trace[" - 1;
+        return klx_klog_starts(klx_str_from(line, at)) ? at : 0;
+    }
+    if (line.ptr[at - 1] != ':')
+        return 0;
+    for (size_t least = at > LONGEST_HEADER ? at - LONGEST_HEADER : 0; at > least; at--)
+        if (klx_is_one_of(line.ptr[at], "IWEF") && klx_klog_starts(klx_str_from(line, at)))
+            return at;
+    return 0;
+}
+
+/* Whether `at` is inside a string. `*checked` is outside all, and moves on. A quote that has no
+ * likely partner opens none. */
+static bool is_quoted(klx_str line, size_t *checked, size_t at)
+{
+    while (*checked < at) {
+        size_t quote = klx_str_find_byte(klx_str_from(klx_str_head(line, at), *checked), '"');
+        if (quote == KLX_NOT_FOUND) {
+            *checked = at;
+            break;
+        }
+        klx_str string = klx_str_from(line, *checked + quote);
+        size_t length = klx_quoted_length(string);
+        bool closed = length != KLX_NOT_FOUND &&
+                      (length == string.len || klx_is_one_of(string.ptr[length], " ,:;.)]}"));
+        *checked += quote + (closed ? length : 1);
+    }
+    return *checked > at;
+}
+
+/* The record that a line starts with. */
+struct first {
+    struct klx_header header;
+    size_t body_at;
+    bool is_trace;
+    int64_t trace_id;
+    bool is_whole_trace_header; /* the line ends as it would if it were nothing else */
+};
+
+static struct first first_of(klx_str line)
+{
+    struct first first = {0};
+    klx_str body = klx_header_klog(line, &first.header) ? first.header.body : line;
+    first.is_trace = klx_trace_tag_eat(&body, &first.trace_id);
+    first.body_at = line.len - body.len;
+    first.is_whole_trace_header = first.is_trace && klx_str_starts(body, KLX_STR(" \"")) &&
+                                  klx_str_ends(klx_strip_end(body, " "), KLX_STR("):"));
+    return first;
+}
+
+static bool may_follow(const struct first *first, klx_str before, klx_str next)
+{
+    struct klx_header header;
+    int64_t id;
+    /* No client knows the random id that its request's trace will get. */
+    if (first->is_whole_trace_header)
+        return klx_trace_tag_eat(&next, &id) && id == first->trace_id;
+    if (first->is_trace)
+        return true;
+    if (!klx_header_klog(next, &header))
+        return klx_is_space(klx_last(before));
+    return header.stamp.wall > first->header.stamp.wall - KLX_HOUR ||
+           header.stamp.wall < first->header.stamp.wall - 300 * KLX_DAY; /* New Year */
+}
+
+/* The etcd client writes JSON among the API server's text. */
+static size_t json_or(klx_str line, size_t limit)
+{
+    size_t at = klx_str_find(klx_str_head(line, limit), KLX_STR(" {\"level\":\""));
+    size_t checked = 0;
+    return at == KLX_NOT_FOUND || is_quoted(line, &checked, at) ? limit : at + 1;
+}
+
+static size_t search(klx_str line, bool proven)
+{
+    struct first first = first_of(line);
+    size_t checked = first.body_at;
+    for (klx_str rest = klx_str_from(line, first.body_at); rest.len;) {
+        size_t bracket = klx_str_find_byte(rest, ']');
+        if (bracket == KLX_NOT_FOUND)
+            break;
+        rest = klx_str_from(rest, bracket + 1);
+        size_t at = start_before(line, line.len - rest.len - 1);
+        if (at < first.body_at || at == 0 || (!first.is_trace && is_quoted(line, &checked, at)))
+            continue;
+        if (proven || may_follow(&first, klx_str_head(line, at), klx_str_from(line, at)))
+            return json_or(line, at);
+    }
+    return proven ? json_or(line, KLX_NOT_FOUND) : KLX_NOT_FOUND;
+}
+
+size_t klx_runon_klog(klx_str line, bool proven)
+{
+    if (proven)
+        return search(line, true);
+    /* This runs for every line. Most have no second `]` after a digit, and go no further. */
+    klx_str rest = line;
+    klx_str_cut(&rest, ']');
+    for (size_t at; (at = klx_str_find_byte(rest, ']')) != KLX_NOT_FOUND;) {
+        if (klx_is_digit(klx_peek(rest, at - 1)))
+            return search(line, false);
+        rest = klx_str_from(rest, at + 1);
+    }
+    return KLX_NOT_FOUND;
+}
+
+/* The kind of the prefix that starts with a stamp at the start of `text`. */
+static enum klx_prefix_kind stamped_kind(klx_str text, struct klx_arena *scratch)
+{
+    struct klx_header header;
+    struct klx_envelope envelope = {0};
+    klx_str rest = text;
+    if (klx_header_capnslog(text, &header))
+        return KLX_PREFIX_NAMED;
+    if (!klx_stamp_eat(&rest, &envelope.stamp))
+        return KLX_PREFIX_NONE;
+    struct klx_prefix prefix = klx_prefix_read(text, &envelope, scratch);
+    bool firm = prefix.kind >= KLX_PREFIX_SYSLOG || klx_klog_starts(klx_str_from(rest, 1));
+    return firm ? prefix.kind : KLX_PREFIX_NONE;
+}
+
+size_t klx_runon_stamped(klx_str line, struct klx_arena *scratch)
+{
+    enum klx_prefix_kind kind = stamped_kind(line, scratch);
+    size_t checked = 0;
+    for (klx_str rest = line; kind != KLX_PREFIX_NONE && rest.len;) {
+        klx_str_cut(&rest, ' ');
+        size_t at = line.len - rest.len;
+        bool same = stamped_kind(rest, scratch) == kind;
+        klx_arena_reset(scratch);
+        if (same && !is_quoted(line, &checked, at))
+            return at;
+    }
+    return KLX_NOT_FOUND;
+}

@@ -1,0 +1,39 @@
+/* Timestamps as logs write them: often without a year, a zone or a fraction. */
+#pragma once
+
+#include "klaxon/base/time.h"
+
+/* A stamp without a year is read as of this one, in which every date exists. */
+#define KLX_ANY_YEAR 2000
+
+/* All zeros is no stamp. */
+struct klx_stamp {
+    klx_time wall;       /* what the clock showed, read as if it were UTC */
+    klx_duration offset; /* east of UTC, if `zoned` */
+    klx_duration grain;  /* what its last digit is worth */
+    bool dated;          /* it has a year */
+    bool zoned;
+};
+
+/* The functions that eat change nothing if they return false. */
+
+/* Removes a date and a time in any of the common spellings. */
+bool klx_stamp_eat(klx_str *text, struct klx_stamp *stamp);
+
+/* Removes seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by their size,
+ * for the years 2001 to 2096. */
+bool klx_stamp_eat_epoch(klx_str *text, struct klx_stamp *stamp);
+
+/* Reads a value that is known to be a time, in either way. */
+bool klx_stamp_parse(klx_str value, struct klx_stamp *stamp);
+
+/* Removes a time of day, "06:07:10" with any fraction. Sets `wall`, from midnight, and `grain`. */
+bool klx_stamp_eat_clock(klx_str *text, struct klx_stamp *stamp);
+
+/* Replaces `*stamp` with `inner`, which is nearer to the record, unless that says less. */
+void klx_stamp_refine(struct klx_stamp *stamp, struct klx_stamp inner);
+
+static inline klx_duration klx_distance(klx_time a, klx_time b)
+{
+    return a > b ? a - b : b - a;
+}

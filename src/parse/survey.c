@@ -1,0 +1,127 @@
+/* What has to be known before the first record may show only later: a trace header with the year,
+ * a clock that runs backwards. So a second parser, the scout, reads ahead and its events are
+ * dropped. The survey always sees the same bytes, however the caller cuts them up. */
+#include "layers.h"
+
+struct tally {
+    const struct klx_parser *scout;
+    struct klx_moves coarse, fine;
+};
+
+static void count_move(struct klx_moves *moves, klx_time time, klx_duration least)
+{
+    if (moves->from && klx_distance(time, moves->from) < least)
+        return;
+    if (moves->from)
+        ++*(time > moves->from ? &moves->rises : &moves->falls);
+    moves->from = time;
+}
+
+static void tally_event(void *context, struct klx_event *event, klx_str stream)
+{
+    (void)stream;
+    struct tally *tally = context;
+    /* Each section of a report starts its own clock. */
+    if (!tally || tally->scout->unwrap.section.stream.len)
+        return;
+    count_move(&tally->coarse, event->time, KLX_SECOND);
+    count_move(&tally->fine, event->time, 1);
+}
+
+static bool mostly_falls(struct klx_moves moves, uint64_t least)
+{
+    return moves.falls >= least && moves.falls > 4 * moves.rises;
+}
+
+/* An export may be sorted by a stamp of whole seconds only, so the coarse moves come first. */
+static bool is_newest_first(const struct tally *tally)
+{
+    uint64_t least = tally->scout->exported ? 1 : 2;
+    if (tally->coarse.rises)
+        return mostly_falls(tally->coarse, least);
+    return tally->coarse.falls >= least || mostly_falls(tally->fine, least) ||
+           tally->scout->traces.seen_backwards;
+}
+
+static struct klx_parser *new_scout(const struct klx_parser *parser, struct tally *tally)
+{
+    struct klx_parser *scout = klx_parser_new(&parser->options, tally_event, tally);
+    scout->survey.done = true;
+    return scout;
+}
+
+static bool has_started(const struct klx_parser *parser)
+{
+    return parser->calendar.first != KLX_NEVER;
+}
+
+bool klx_parser_peek(struct klx_parser *parser, klx_str bytes)
+{
+    struct klx_survey *survey = &parser->survey;
+    if (has_started(parser) || (survey->peeked && !survey->scout))
+        return true;
+    if (!survey->scout)
+        survey->scout = new_scout(parser, NULL);
+    survey->peeked = true;
+
+    struct klx_parser *scout = survey->scout;
+    bool enough = false;
+    while (bytes.len && !enough) {
+        klx_parser_write(scout, klx_str_head(bytes, KLX_SURVEY_SIZE));
+        bytes = klx_str_from(bytes, KLX_SURVEY_SIZE);
+        enough = scout->calendar.dated || scout->stats.bytes >= KLX_LONGEST_PEEK;
+    }
+    klx_calendar_adopt(&parser->calendar, &scout->calendar);
+    if (enough) {
+        klx_parser_free(scout);
+        survey->scout = NULL;
+    }
+    return enough;
+}
+
+static void survey_head(struct klx_parser *parser, klx_str head)
+{
+    struct tally tally = {0};
+    struct klx_parser *scout = new_scout(parser, &tally);
+    tally.scout = scout;
+    if (!parser->options.live)
+        klx_wrap_measure(parser, head);
+    scout->wrap.width = parser->wrap.width;
+    scout->wrap.at_words = parser->wrap.at_words;
+
+    klx_lines_write(scout, head);
+    klx_parser_end_file(scout);
+    klx_parser_flush(scout);
+    parser->order.newest_first = !parser->options.live && is_newest_first(&tally);
+
+    bool knows_more = scout->calendar.dated || parser->calendar.last == KLX_NEVER;
+    if (!has_started(parser) && knows_more)
+        klx_calendar_adopt(&parser->calendar, &scout->calendar);
+    klx_parser_free(scout);
+}
+
+void klx_survey_finish(struct klx_parser *parser)
+{
+    struct klx_survey *survey = &parser->survey;
+    if (survey->done || survey->head.len == 0)
+        return;
+    survey->done = true;
+    klx_parser_free(survey->scout);
+    survey->scout = NULL;
+    survey_head(parser, klx_buf_view(&survey->head));
+    klx_lines_write(parser, klx_buf_view(&survey->head));
+    klx_buf_free(&survey->head);
+}
+
+void klx_survey_write(struct klx_parser *parser, klx_str *bytes)
+{
+    struct klx_buf *head = &parser->survey.head;
+    if (!parser->survey.peeked && head->len == 0 && bytes->len > KLX_SURVEY_SIZE)
+        klx_parser_peek(parser, *bytes);
+
+    klx_str taken = klx_str_head(*bytes, KLX_SURVEY_SIZE - head->len);
+    klx_buf_add(head, taken);
+    *bytes = klx_str_from(*bytes, taken.len);
+    if (head->len == KLX_SURVEY_SIZE || parser->options.live)
+        klx_survey_finish(parser);
+}

@@ -1,0 +1,93 @@
+/* What a request is about, for traces that give only its URL, its etcd key or its Go type. */
+#include "fields.h"
+
+struct klx_target klx_target_of_url(klx_str url)
+{
+    struct klx_target target = {0};
+    klx_str path = klx_str_cut(&url, '?');
+    if (klx_str_eat(&path, KLX_STR("/apis/")))
+        klx_str_cut(&path, '/');
+    else if (!klx_str_eat(&path, KLX_STR("/api/")))
+        return target;
+    klx_str_cut(&path, '/');
+    klx_str_eat(&path, KLX_STR("watch/"));
+
+    klx_str inside = path;
+    if (klx_str_eat(&inside, KLX_STR("namespaces/"))) {
+        target.namespace = klx_str_cut(&inside, '/');
+        if (inside.len && !klx_str_is(inside, "status") && !klx_str_is(inside, "finalize"))
+            path = inside;
+    }
+    target.resource = klx_str_cut(&path, '/');
+    target.name = klx_str_cut(&path, '/');
+    target.subresource = klx_str_cut(&path, '/');
+    return target;
+}
+
+static klx_str eat_resource(klx_str *key)
+{
+    static const struct {
+        klx_str directory, resource;
+    } renamed[] = {
+        {KLX_STR_INIT("minions"), KLX_STR_INIT("nodes")},
+        {KLX_STR_INIT("services/specs"), KLX_STR_INIT("services")},
+        {KLX_STR_INIT("services/endpoints"), KLX_STR_INIT("endpoints")},
+        {KLX_STR_INIT("controllers"), KLX_STR_INIT("replicationcontrollers")},
+        {KLX_STR_INIT("ingress"), KLX_STR_INIT("ingresses")},
+    };
+    for (size_t i = 0; i < KLX_COUNT(renamed); i++) {
+        klx_str rest = *key;
+        if (klx_str_eat(&rest, renamed[i].directory) && (!rest.len || klx_eat_byte(&rest, '/'))) {
+            *key = rest;
+            return renamed[i].resource;
+        }
+    }
+    klx_str first = klx_str_cut(key, '/');
+    bool is_group = klx_str_find_byte(first, '.') != KLX_NOT_FOUND;
+    return is_group ? klx_str_cut(key, '/') : first;
+}
+
+struct klx_target klx_target_of_key(klx_str key, bool listing)
+{
+    struct klx_target target = {0};
+    klx_eat_byte(&key, '/');
+    klx_str_eat(&key, KLX_STR("registry/"));
+    target.resource = eat_resource(&key);
+    klx_str first = klx_str_cut(&key, '/');
+    if (key.len || listing) {
+        target.namespace = first;
+        target.name = key;
+    } else {
+        target.name = first;
+    }
+    return target;
+}
+
+klx_str klx_resource_of_type(klx_str type, struct klx_arena *arena)
+{
+    if (!klx_eat_byte(&type, '*') || klx_str_ends(type, KLX_STR("Unstructured")))
+        return (klx_str){0};
+    klx_str_cut(&type, '.');
+    if (type.len == 0)
+        return type;
+
+    const char *ending = "s";
+    if (klx_str_ends(type, KLX_STR("ss")) || klx_str_ends(type, KLX_STR("us"))) {
+        ending = "es";
+    } else if (klx_last(type) == 's') {
+        ending = "";
+    } else if (klx_last(type) == 'y') {
+        ending = "ies";
+        type.len--;
+    }
+    char *plural = klx_arena_alloc(arena, type.len + strlen(ending) + 1, 1);
+    for (size_t i = 0; i < type.len; i++)
+        plural[i] = (char)(klx_is_capital(type.ptr[i]) ? type.ptr[i] | 0x20 : type.ptr[i]);
+    memcpy(plural + type.len, ending, strlen(ending) + 1);
+    return klx_str_of(plural);
+}
+
+klx_str klx_agent_of(klx_str user_agent)
+{
+    return klx_until_any(user_agent, "/ ");
+}

@@ -1,0 +1,131 @@
+#include "trace_line.h"
+
+enum {
+    LONGEST_TAIL = 128
+}; /* of the times that end a line */
+
+enum klx_trace_line_kind klx_trace_line_kind(klx_str body)
+{
+    klx_eat_any(&body, " \t");
+    if (klx_eat_byte(&body, '"'))
+        return KLX_TRACE_HEADER;
+    if (klx_str_starts(body, KLX_STR("---\"")))
+        return KLX_TRACE_STEP;
+    if (!klx_eat_byte(&body, '['))
+        return KLX_TRACE_UNKNOWN;
+    if (!klx_is_digit(klx_peek(body, 0)))
+        return klx_peek(body, 0) == '"' ? KLX_TRACE_NESTED : KLX_TRACE_UNKNOWN;
+    klx_str_cut(&body, ']');
+    klx_str_cut(&body, ']');
+    klx_eat_spaces(&body);
+    bool is_end = klx_str_eat(&body, KLX_STR("END")) && !klx_is_alnum(klx_peek(body, 0));
+    return is_end ? KLX_TRACE_END : KLX_TRACE_OLD_STEP;
+}
+
+static klx_duration duration_of(klx_str text)
+{
+    klx_duration duration;
+    return klx_duration_parse(text, &duration) ? duration : -1;
+}
+
+/* Cuts `*text` before the last `mark` near its end, and gives what followed that. */
+static bool cut_tail(klx_str *text, klx_str mark, klx_str *tail)
+{
+    size_t from = text->len > LONGEST_TAIL ? text->len - LONGEST_TAIL : 0;
+    size_t at = klx_str_find_last(klx_str_from(*text, from), mark);
+    if (at == KLX_NOT_FOUND)
+        return false;
+    *tail = klx_str_from(*text, from + at + mark.len);
+    text->len = from + at;
+    return true;
+}
+
+/* Up to 1.15 a name went on: "Patch /api/v1/...", "GuaranteedUpdate etcd3: *core.Event". */
+static void split_subject(struct klx_span *span)
+{
+    size_t space = klx_str_find_byte(span->name, ' ');
+    klx_str rest = klx_str_from(span->name, space);
+    if (klx_str_starts(rest, KLX_STR(" /"))) {
+        span->subject = klx_str_from(rest, 1);
+        span->name.len = space;
+    } else if (klx_str_eat(&rest, KLX_STR(" etcd3: "))) {
+        span->subject = rest;
+        span->name.len = space + sizeof " etcd3" - 1;
+    }
+}
+
+/* Removes all up to the end of the quoted name. */
+static klx_str eat_name(klx_str *body)
+{
+    klx_str_cut(body, '"');
+    klx_str quoted = {body->ptr - 1, body->len + 1};
+    size_t length = klx_quoted_length(quoted);
+    klx_str name = klx_str_head(*body, length == KLX_NOT_FOUND ? length : length - 2);
+    *body = klx_str_from(*body, name.len + 1);
+    return name;
+}
+
+static void parse_header(klx_str *body, struct klx_trace_line *line)
+{
+    klx_str tail;
+    bool whole = cut_tail(body, KLX_STR(" (total time: "), &tail);
+    if (whole && klx_str_find_byte(tail, ')') != KLX_NOT_FOUND)
+        line->duration = duration_of(klx_str_cut(&tail, ')'));
+
+    klx_str before = *body;
+    if (cut_tail(&before, KLX_STR(" (started: "), &tail) ||
+        (cut_tail(&before, KLX_STR(" ("), &tail) && klx_is_digit(klx_peek(tail, 0)))) {
+        line->when = tail;
+        *body = before;
+    }
+    split_subject(&line->span);
+}
+
+static void parse_item(klx_str *body, struct klx_trace_line *line)
+{
+    klx_str rest = klx_str_trim(*body), tail = {0};
+    rest = klx_str_head(*body, (size_t)(rest.ptr - body->ptr) + rest.len);
+    if (!cut_tail(&rest, KLX_STR("ms ("), &tail)) {
+        if (!klx_str_ends(rest, KLX_STR("ms")))
+            return;
+        rest.len -= 2;
+    }
+    klx_str fields = klx_strip_end(rest, "0123456789");
+    klx_str digits = klx_str_from(rest, fields.len);
+    int64_t ms;
+    if (klx_last(fields) != ' ' || !klx_str_eat_integer(&digits, &ms) ||
+        ms > KLX_LONGEST / KLX_MILLISECOND)
+        return;
+    line->duration = ms * KLX_MILLISECOND;
+    line->when = klx_str_cut(&tail, ')');
+    while (klx_eat_byte(&tail, ']'))
+        line->closes++;
+    *body = fields;
+}
+
+static void parse_old(klx_str body, struct klx_trace_line *line)
+{
+    klx_str_cut(&body, '[');
+    klx_str so_far = klx_str_cut(&body, ']');
+    klx_str_cut(&body, '[');
+    klx_str own = klx_str_cut(&body, ']');
+    line->span.name = klx_str_trim(body);
+    if (line->span.name.len)
+        line->duration = duration_of(line->kind == KLX_TRACE_END ? so_far : own);
+}
+
+struct klx_trace_line klx_trace_line_parse(klx_str body)
+{
+    struct klx_trace_line line = {.kind = klx_trace_line_kind(body), .duration = -1};
+    if (line.kind == KLX_TRACE_OLD_STEP || line.kind == KLX_TRACE_END) {
+        parse_old(body, &line);
+    } else if (line.kind != KLX_TRACE_UNKNOWN) {
+        line.span.name = eat_name(&body);
+        if (line.kind == KLX_TRACE_HEADER)
+            parse_header(&body, &line);
+        else
+            parse_item(&body, &line);
+        line.span.fields = klx_str_trim(body);
+    }
+    return line;
+}

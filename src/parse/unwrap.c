@@ -1,0 +1,261 @@
+#include "members.h"
+#include "prefix.h"
+
+static bool is_indented(klx_str line)
+{
+    return klx_is_one_of(klx_peek(line, 0), " \t");
+}
+
+/* Reads a line that starts with a klog header or a trace's tag. */
+static bool read_klog(struct klx_parser *parser, klx_str line, const struct klx_envelope *envelope)
+{
+    struct klx_header header;
+    if (!klx_header_klog(line, &header))
+        return klx_traces_line(parser, line, NULL, envelope);
+    if (!klx_traces_line(parser, line, &header, envelope))
+        klx_records_klog(parser, line, &header, envelope);
+    return true;
+}
+
+/* Reads the objects that `*line` starts with, and leaves what follows them. */
+static bool read_objects(struct klx_parser *parser, klx_str *line,
+                         const struct klx_envelope *envelope)
+{
+    /* Measuring an object costs as much as reading it, and most lines hold just one. */
+    bool several = klx_last(*line) != '}' || klx_str_contains(*line, KLX_STR("} {\"")) ||
+                   klx_str_contains(*line, KLX_STR("}{\""));
+    bool read = false;
+    while (klx_object_starts(*line)) {
+        klx_str object = several ? klx_str_head(*line, klx_bracketed_length(*line)) : *line;
+        if (!klx_wrapper_read(parser, object, *envelope))
+            break;
+        read = true;
+        *line = klx_str_from(*line, object.len);
+        klx_eat_any(line, " \t,");
+    }
+    return read;
+}
+
+/* Reads a line from inside an envelope, which is a whole line and no more. */
+static void read_content(struct klx_parser *parser, klx_str line,
+                         const struct klx_envelope *envelope)
+{
+    klx_str text = line;
+    klx_eat_spaces(&text);
+    if ((parser->held.in_block && is_indented(line)) ||
+        (!read_klog(parser, text, envelope) && !read_objects(parser, &text, envelope) &&
+         !klx_logfmt_read(parser, text, *envelope)))
+        klx_records_other(parser, line, envelope);
+}
+
+/* Reads a line that no envelope has kept apart from the next, so it may hold several records. */
+static bool read_bare(struct klx_parser *parser, klx_str line, const struct klx_envelope *envelope)
+{
+    if (parser->options.live)
+        return read_klog(parser, line, envelope) || read_objects(parser, &line, envelope);
+
+    bool proven = false;
+    while (line.len) {
+        if (!read_objects(parser, &line, envelope)) {
+            size_t next = klx_runon_klog(line, proven);
+            klx_str record = klx_str_head(line, next);
+            if (!read_klog(parser, next == KLX_NOT_FOUND ? line : klx_strip_end(record, " "),
+                           envelope))
+                break;
+            line = klx_str_from(line, record.len);
+        }
+        proven = true;
+    }
+    return proven;
+}
+
+void klx_unwrap_flush_piece(struct klx_parser *parser, size_t pipe)
+{
+    struct klx_piece *piece = &parser->unwrap.pieces[pipe];
+    if (piece->text.len)
+        klx_unwrap_piece(parser, pipe, (klx_str){0}, false, &(struct klx_envelope){0});
+}
+
+void klx_unwrap_piece(struct klx_parser *parser, size_t pipe, klx_str text, bool partial,
+                      const struct klx_envelope *envelope)
+{
+    struct klx_piece *piece = &parser->unwrap.pieces[pipe];
+    /* A container that dies in mid-line leaves a piece that its successor does not continue. */
+    if (piece->text.len && klx_klog_starts(text) &&
+        klx_distance(envelope->stamp.wall, piece->stamp.wall) > KLX_SECOND)
+        klx_unwrap_flush_piece(parser, pipe);
+    if (!partial && !piece->text.len) {
+        read_content(parser, text, envelope);
+        return;
+    }
+    if (!piece->text.len)
+        piece->stamp = envelope->stamp;
+    klx_buf_add(&piece->text, text);
+    if (partial)
+        return;
+
+    /* The line is taken out first, since it may itself hold a piece. */
+    struct klx_buf line = piece->text;
+    struct klx_envelope whole = *envelope;
+    whole.stamp = piece->stamp;
+    whole.depth++;
+    piece->text = (struct klx_buf){.limit = line.limit};
+    parser->stats.truncated += line.truncated;
+    read_content(parser, klx_buf_view(&line), &whole);
+    klx_buf_free(&line);
+}
+
+/* Reads the content after a prefix that has a form of its own. */
+static bool read_enveloped(struct klx_parser *parser, struct klx_prefix prefix,
+                           const struct klx_envelope *envelope)
+{
+    if (prefix.kind == KLX_PREFIX_CRI)
+        klx_unwrap_piece(parser, prefix.pipe, prefix.content, prefix.partial, envelope);
+    else if (prefix.kind == KLX_PREFIX_SYSLOG || prefix.kind == KLX_PREFIX_NAMED)
+        read_content(parser, prefix.content, envelope);
+    else
+        return false;
+    return true;
+}
+
+void klx_unwrap_text(struct klx_parser *parser, klx_str text, struct klx_envelope envelope)
+{
+    if (++envelope.depth > KLX_DEEPEST_ENVELOPE) {
+        klx_not_understood(parser, 1, parser->lines.number);
+        return;
+    }
+    struct klx_buf clean = {0};
+    text = klx_without_colour(text, &clean);
+    do {
+        klx_str line = klx_strip_end(klx_str_cut(&text, '\n'), "\r");
+        /* A shipper that tails a file wraps the file's own envelope too. */
+        struct klx_envelope inner = envelope;
+        struct klx_prefix prefix = {0};
+        if (klx_is_alnum(klx_peek(line, 0)))
+            prefix = klx_prefix_read(line, &inner, &parser->line_scratch);
+        if (prefix.kind < KLX_PREFIX_SYSLOG || !read_enveloped(parser, prefix, &inner))
+            read_content(parser, line, &envelope);
+    } while (text.len);
+    klx_buf_free(&clean);
+}
+
+bool klx_is_log_line(klx_str text, struct klx_arena *scratch)
+{
+    struct klx_envelope envelope = {0};
+    struct klx_prefix prefix = klx_prefix_read(text, &envelope, scratch);
+    if (prefix.kind != KLX_PREFIX_LOOSE)
+        return prefix.kind >= KLX_PREFIX_NAMED;
+    /* Behind ordinary words, a record is one that a message quotes. */
+    klx_str before = klx_str_head(text, text.len - prefix.content.len);
+    return envelope.stream.len || envelope.stamp.grain ||
+           !klx_strip_end(before, " \t>*|:-0123456789").len;
+}
+
+/* A cell of CSV doubles its quotes; a string of JSON escapes them. */
+static klx_str unquote_cell(klx_str cell, struct klx_arena *scratch)
+{
+    size_t length = klx_quoted_length(cell);
+    if (length != KLX_NOT_FOUND && klx_peek(cell, length) != '"' &&
+        !klx_str_contains(klx_str_head(cell, length), KLX_STR("\\\"\"")))
+        return klx_unquote(klx_str_head(cell, length), scratch);
+
+    char *text = klx_arena_alloc(scratch, cell.len, 1);
+    length = 0;
+    for (size_t at = 1; at < cell.len; at++) {
+        if (cell.ptr[at] == '"' && klx_peek(cell, ++at) != '"')
+            break;
+        text[length++] = cell.ptr[at];
+    }
+    return (klx_str){text, length};
+}
+
+static void start_section(struct klx_parser *parser, klx_str process, klx_str program)
+{
+    klx_records_close(parser, false);
+    klx_traces_flush(parser, true);
+    struct klx_envelope section = {0};
+    klx_envelope_name(&section, process, program, &parser->line_scratch);
+    klx_speaker_set(&parser->unwrap.section, &section);
+}
+
+/* The headings of minikube, tail and `kubectl cluster-info dump`, and the notes of journalctl. */
+static bool read_heading(struct klx_parser *parser, klx_str line)
+{
+    klx_eat_any(&line, " \t>*");
+    line = klx_str_trim(line);
+    if (klx_str_ends(line, KLX_STR(" <==")) && klx_str_eat(&line, KLX_STR("==> "))) {
+        start_section(parser, klx_strip_end(line, " <="), (klx_str){0});
+    } else if (klx_str_eat(&line, KLX_STR("==== START logs for container "))) {
+        klx_str container = klx_str_cut(&line, ' ');
+        klx_str_cut(&line, '/');
+        start_section(parser, klx_str_cut(&line, ' '), container);
+    } else if (klx_str_starts(line, KLX_STR("==== END logs for container "))) {
+        start_section(parser, (klx_str){0}, (klx_str){0});
+    } else if (klx_str_starts(line, KLX_STR("-- ")) && klx_str_ends(line, KLX_STR(" --"))) {
+        klx_records_close(parser, false);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void read_anchored(struct klx_parser *parser, klx_str line, struct klx_prefix prefix,
+                          const struct klx_envelope *envelope)
+{
+    klx_buf_rewind(&parser->unwrap.prefix, 0);
+    if (prefix.kind == KLX_PREFIX_QUOTED) {
+        klx_unwrap_text(parser, unquote_cell(prefix.content, &parser->line_scratch), *envelope);
+        return;
+    }
+    klx_str before = klx_str_head(line, line.len - prefix.content.len);
+    klx_buf_add(&parser->unwrap.prefix, before);
+    /* Markdown's `code` and | cells | have a mark at the other end too. */
+    klx_str content = prefix.content;
+    if (klx_last(before) == '`' || klx_peek(before, 0) == '|')
+        content = klx_strip_end(content, " `|");
+    if (envelope->stamp.grain || !read_bare(parser, content, envelope))
+        read_content(parser, content, envelope);
+}
+
+/* Reads a line that has no record at its very start. */
+static void read_prefixed(struct klx_parser *parser, klx_str line, struct klx_envelope envelope)
+{
+    klx_str known = klx_buf_view(&parser->unwrap.prefix);
+    klx_str rest = line;
+    struct klx_envelope same = envelope;
+    if (parser->held.in_block && klx_prefix_eat_like(&rest, known, &same, &parser->line_scratch) &&
+        is_indented(rest)) {
+        klx_records_other(parser, rest, &same);
+        return;
+    }
+
+    struct klx_prefix prefix = klx_prefix_read(line, &envelope, &parser->line_scratch);
+    if (read_enveloped(parser, prefix, &envelope))
+        return;
+    if (prefix.kind != KLX_PREFIX_NONE) {
+        read_anchored(parser, line, prefix, &envelope);
+        return;
+    }
+    if (read_heading(parser, line))
+        return;
+    if (klx_str_starts(line, KLX_STR("insertId: ")))
+        klx_refuse(parser, "this is gcloud's YAML; export the log with --format=json");
+    if (klx_is_array(line) && klx_wrapper_read(parser, line, envelope))
+        return;
+    klx_prefix_eat_like(&line, known, &envelope, &parser->line_scratch);
+    read_content(parser, line, &envelope);
+}
+
+void klx_unwrap_line(struct klx_parser *parser, klx_str line)
+{
+    const struct klx_speaker *section = &parser->unwrap.section;
+    struct klx_envelope envelope = {
+        .component = {section->component.data, section->component.len},
+        .stream = {section->stream.data, section->stream.len},
+    };
+    if (klx_is_one_of(klx_peek(line, 0), "IWEFT{") && read_bare(parser, line, &envelope))
+        klx_buf_rewind(&parser->unwrap.prefix, 0);
+    else
+        read_prefixed(parser, line, envelope);
+    klx_arena_reset(&parser->line_scratch);
+}

@@ -1,0 +1,343 @@
+/* A JSON object is a record, an envelope around a line of another log, or a list of either. Which
+ * it is follows from its keys, at whatever depth a shipper has put them. */
+#include "keys.h"
+#include "members.h"
+#include "prefix.h"
+
+enum {
+    DEEPEST_KEY = 3,
+    DEEPER_RANK = 1000, /* more than any key has of its own */
+    DOCKER_PIECE = 16 * 1024,
+};
+
+/* The best value for each role. */
+struct found {
+    klx_str values[KLX_ROLES];
+    unsigned ranks[KLX_ROLES];
+    klx_str text_key;
+    klx_str text_holder, audit_holder; /* the objects that those keys are in */
+    bool shipped;
+    bool has_objects;
+    size_t members;
+};
+
+static bool is_list(enum klx_role role)
+{
+    return role == KLX_KEY_LIST || role == KLX_KEY_INNER_LIST || role == KLX_KEY_BATCH;
+}
+
+static bool fits(enum klx_role role, klx_str value)
+{
+    if (role == KLX_KEY_TEXT) /* journald writes text with control characters as a list of bytes */
+        return klx_is_string(value) || (klx_is_array(value) && klx_is_digit(klx_peek(value, 1))) ||
+               klx_str_starts(value, KLX_STR("[ "));
+    if (is_list(role))
+        return klx_is_array(value);
+    return role == KLX_KEY_SOURCE_LOCATION || (!klx_is_object(value) && !klx_is_array(value));
+}
+
+static void gather_members(struct found *found, klx_str object, unsigned depth)
+{
+    klx_str rest = object;
+    for (struct klx_pair member; klx_member_next(&rest, &member); found->members++) {
+        struct klx_key key = klx_key_of(member.key);
+        unsigned rank = key.rank + depth * DEEPER_RANK;
+        found->shipped |= key.shipped;
+        found->has_objects |= klx_is_object(member.value);
+        if (key.role == KLX_KEY_OTHER || !fits(key.role, member.value) ||
+            (found->ranks[key.role] && found->ranks[key.role] <= rank))
+            continue;
+        found->values[key.role] = member.value;
+        found->ranks[key.role] = rank;
+        if (key.role == KLX_KEY_AUDIT_ID)
+            found->audit_holder = object;
+        if (key.role == KLX_KEY_TEXT) {
+            found->text_key = member.key;
+            found->text_holder = object;
+        }
+    }
+}
+
+static void gather_below(struct found *found, klx_str object, unsigned depth)
+{
+    for (struct klx_pair member; depth <= DEEPEST_KEY && klx_member_next(&object, &member);) {
+        if (klx_is_object(member.value)) {
+            gather_members(found, member.value, depth);
+            gather_below(found, member.value, depth + 1);
+        }
+    }
+}
+
+static bool has(const struct found *found, enum klx_role role)
+{
+    return found->ranks[role] != 0;
+}
+
+static bool has_on_top(const struct found *found, enum klx_role role)
+{
+    return has(found, role) && found->ranks[role] < DEEPER_RANK;
+}
+
+static klx_str text_of(struct klx_parser *parser, const struct found *found, enum klx_role role)
+{
+    klx_str value = found->values[role];
+    if (!klx_is_array(value))
+        return klx_unquote(value, &parser->line_scratch);
+
+    char *bytes = klx_arena_alloc(&parser->line_scratch, value.len, 1);
+    size_t length = 0;
+    int64_t byte;
+    for (klx_str item; klx_item_next(&value, &item) && klx_str_eat_integer(&item, &byte);)
+        bytes[length++] = (char)byte;
+    return (klx_str){bytes, length};
+}
+
+/* klog's own JSON has "auditID" too, in the lines that log requests. */
+static bool is_audit(const struct found *found)
+{
+    return has(found, KLX_KEY_AUDIT_ID) &&
+           (has(found, KLX_KEY_STAGED) || has(found, KLX_KEY_RECEIVED));
+}
+
+static bool has_own_message(const struct found *found)
+{
+    return klx_str_is(found->text_key, "msg");
+}
+
+static void add_names(struct klx_parser *parser, const struct found *found,
+                      struct klx_envelope *envelope)
+{
+    klx_str program = text_of(parser, found, KLX_KEY_PROGRAM);
+    if (has(found, KLX_KEY_HOST))
+        klx_envelope_name_host(envelope, text_of(parser, found, KLX_KEY_HOST), program,
+                               &parser->line_scratch);
+    else
+        klx_envelope_name(envelope, text_of(parser, found, KLX_KEY_PROCESS), program,
+                          &parser->line_scratch);
+}
+
+static struct klx_stamp stamp_of(struct klx_parser *parser, const struct found *found)
+{
+    struct klx_stamp stamp = {0};
+    klx_stamp_parse(text_of(parser, found, KLX_KEY_TIME), &stamp);
+    return stamp;
+}
+
+static enum klx_level level_of(struct klx_parser *parser, const struct found *found)
+{
+    return klx_level_of_value(text_of(parser, found, KLX_KEY_LEVEL));
+}
+
+static struct klx_envelope as_envelope(struct klx_parser *parser, const struct found *found,
+                                       struct klx_envelope envelope)
+{
+    struct klx_stamp stamp = stamp_of(parser, found);
+    stamp.zoned |= stamp.dated && found->shipped; /* exports are in UTC, and CSV does not say so */
+    klx_stamp_refine(&envelope.stamp, stamp);
+    envelope.level = level_of(parser, found);
+    add_names(parser, found, &envelope);
+    return envelope;
+}
+
+static bool read_record(struct klx_parser *parser, klx_str object, const struct found *found,
+                        struct klx_envelope envelope)
+{
+    struct klx_stamp stamp = stamp_of(parser, found);
+    if (found->shipped)
+        add_names(parser, found, &envelope);
+    klx_str message = found->values[KLX_KEY_TEXT];
+    if (klx_str_starts(message, KLX_STR("\"Trace[")) && stamp.grain) {
+        klx_time time = klx_records_start(parser, &stamp, &envelope);
+        envelope.stamp = (struct klx_stamp){time, .grain = 1, .dated = true, .zoned = true};
+        klx_unwrap_text(parser, text_of(parser, found, KLX_KEY_TEXT), envelope);
+        return true;
+    }
+
+    struct klx_log_record record = {
+        .form = KLX_FORM_JSON,
+        .level = level_of(parser, found),
+        .raw = object,
+        .body = message,
+        .caller = found->values[KLX_KEY_CALLER],
+        .stamp_at = found->values[KLX_KEY_TIME].ptr,
+        .level_at = found->values[KLX_KEY_LEVEL].ptr,
+    };
+    /* klog writes no level: info and warnings have a verbosity, errors have none. */
+    if (!record.level && has_own_message(found)) {
+        bool is_error = !has(found, KLX_KEY_VERBOSITY) && has(found, KLX_KEY_CALLER);
+        record.level = is_error ? KLX_ERROR : KLX_INFO;
+        record.level_at = found->values[KLX_KEY_VERBOSITY].ptr;
+    }
+    return klx_records_log(parser, &record, &stamp, &envelope);
+}
+
+/* Cloud Logging takes klog's header apart, and keeps the rest of the record whole. */
+static bool read_without_header(struct klx_parser *parser, const struct found *found, klx_str text,
+                                const struct klx_envelope *envelope)
+{
+    struct klx_arena *scratch = &parser->line_scratch;
+    klx_str file = text_of(parser, found, KLX_KEY_SOURCE_FILE);
+    klx_str line = klx_unquote(
+        klx_member_find(found->values[KLX_KEY_SOURCE_LOCATION], KLX_STR("line")), scratch);
+    text = klx_strip_end(text, "\r\n");
+    struct klx_log_record record = {KLX_FORM_KLOG, .raw = text, .body = text, .caller = file};
+    if (line.len)
+        record.caller =
+            klx_str_of(klx_arena_format(scratch, "%.*s:%.*s", KLX_FMT(file), KLX_FMT(line)));
+    return klx_records_log(parser, &record, &(struct klx_stamp){0}, envelope);
+}
+
+/* Docker splits long lines, and ends only the last piece with a newline. Shippers write the same
+ * three keys and drop every newline, so a short piece is joined only to what starts no record. */
+static void read_docker(struct klx_parser *parser, const struct found *found, klx_str text,
+                        struct klx_envelope envelope)
+{
+    size_t pipe = klx_str_is(found->values[KLX_KEY_PIPE], "\"stderr\"");
+    const struct klx_piece *piece = &parser->unwrap.pieces[pipe];
+    bool partial = klx_last(text) != '\n';
+    envelope.stamp.grain = KLX_MIN(envelope.stamp.grain, 1);
+    envelope.depth++;
+    if (piece->text.len && piece->text.len < DOCKER_PIECE &&
+        (klx_is_log_line(text, &parser->line_scratch) ||
+         (partial && envelope.stamp.wall != piece->stamp.wall &&
+          !klx_klog_starts(klx_buf_view(&piece->text)))))
+        klx_unwrap_flush_piece(parser, pipe);
+
+    if (partial || piece->text.len)
+        klx_unwrap_piece(parser, pipe, partial ? text : klx_strip_end(text, "\r\n"), partial,
+                         &envelope);
+    else
+        klx_unwrap_text(parser, text, envelope);
+}
+
+static bool is_docker(klx_str object, const struct found *found)
+{
+    size_t members = found->has_objects && klx_member_find(object, KLX_STR("attrs")).len ? 4 : 3;
+    return klx_str_is(found->text_key, "log") && has_on_top(found, KLX_KEY_PIPE) &&
+           has_on_top(found, KLX_KEY_TIME) && found->members == members;
+}
+
+/* Reads an object that has text under a key other than its own "msg". */
+static bool read_text(struct klx_parser *parser, klx_str object, const struct found *found,
+                      struct klx_envelope envelope)
+{
+    klx_str text = text_of(parser, found, KLX_KEY_TEXT);
+    bool nested = found->text_holder.ptr != object.ptr;
+    bool is_line =
+        klx_str_starts(text, KLX_STR("\x1b[")) || klx_is_log_line(text, &parser->line_scratch);
+    bool carries_lines = klx_str_is(found->text_key, "log") ||
+                         klx_str_is(found->text_key, "line") ||
+                         (found->shipped && (!nested || has(found, KLX_KEY_SOURCE_FILE)));
+    if (!is_line && !carries_lines && !nested)
+        return read_record(parser, object, found, envelope);
+
+    struct klx_envelope inner = as_envelope(parser, found, envelope);
+    if (is_line || (carries_lines && !has(found, KLX_KEY_SOURCE_FILE))) {
+        klx_unwrap_text(parser, text, inner);
+        return true;
+    }
+    if (carries_lines)
+        return read_without_header(parser, found, text, &inner);
+    if (found->shipped || !has_on_top(found, KLX_KEY_TIME))
+        return klx_wrapper_read(parser, found->text_holder, inner);
+    return read_record(parser, object, found, envelope);
+}
+
+static void read_item(struct klx_parser *parser, klx_str item, struct klx_envelope envelope)
+{
+    if (klx_is_string(item))
+        klx_unwrap_text(parser, klx_unquote(item, &parser->line_scratch), envelope);
+    else if (!klx_wrapper_read(parser, item, envelope))
+        klx_not_understood(parser, 1, parser->lines.number);
+}
+
+static void read_list(struct klx_parser *parser, klx_str list, struct klx_envelope envelope)
+{
+    KLX_VEC(klx_str) items = {0};
+    for (klx_str item; klx_item_next(&list, &item);)
+        KLX_PUSH(items, item);
+    parser->exported = true;
+    for (size_t i = 0; i < items.count; i++)
+        read_item(parser, items.items[parser->order.newest_first ? items.count - 1 - i : i],
+                  envelope);
+    free(items.items);
+}
+
+static bool read_object(struct klx_parser *parser, klx_str object, struct klx_envelope envelope)
+{
+    struct found found = {0};
+    gather_members(&found, object, 0);
+    if (is_audit(&found)) {
+        struct klx_audit_record record = {object, found.values[KLX_KEY_RECEIVED],
+                                          .staged = found.values[KLX_KEY_STAGED]};
+        klx_records_audit(parser, &record, &envelope);
+        return true;
+    }
+    if (is_docker(object, &found)) {
+        read_docker(parser, &found, text_of(parser, &found, KLX_KEY_TEXT),
+                    as_envelope(parser, &found, envelope));
+        return true;
+    }
+    if (found.has_objects && (found.shipped || !has_own_message(&found)))
+        gather_below(&found, object, 1);
+
+    if (is_audit(&found))
+        return klx_wrapper_read(parser, found.audit_holder, as_envelope(parser, &found, envelope));
+    if (has_own_message(&found) && found.text_holder.ptr == object.ptr)
+        return read_record(parser, object, &found, envelope);
+    if (has_own_message(&found))
+        return klx_wrapper_read(parser, found.text_holder, as_envelope(parser, &found, envelope));
+    if (has(&found, KLX_KEY_TEXT))
+        return read_text(parser, object, &found, envelope);
+
+    for (enum klx_role role = KLX_KEY_LIST; role <= KLX_KEY_BATCH; role++) {
+        if (has(&found, role) && !has_on_top(&found, KLX_KEY_TIME)) {
+            add_names(parser, &found, &envelope);
+            read_list(parser, found.values[role], envelope);
+            return true;
+        }
+    }
+    return read_record(parser, object, &found, envelope);
+}
+
+/* CloudWatch Logs Insights writes a row as [{"field":"@message","value":"..."},...]. */
+static bool read_fields(struct klx_parser *parser, klx_str row, struct klx_envelope envelope)
+{
+    struct klx_buf object = {0};
+    for (klx_str item; klx_item_next(&row, &item);) {
+        klx_buf_add_byte(&object, object.len ? ',' : '{');
+        klx_buf_add(&object, klx_member_find(item, KLX_STR("field")));
+        klx_buf_add_byte(&object, ':');
+        klx_buf_add(&object, klx_member_find(item, KLX_STR("value")));
+    }
+    klx_buf_add_byte(&object, '}');
+    bool read = klx_wrapper_read(parser, klx_buf_view(&object), envelope);
+    klx_buf_free(&object);
+    return read;
+}
+
+/* Loki and Fluentd write an entry as [time, record]. */
+static bool read_array(struct klx_parser *parser, klx_str array, struct klx_envelope envelope)
+{
+    klx_str rest = array, first, second;
+    struct klx_stamp stamp;
+    if (!klx_item_next(&rest, &first))
+        return false;
+    if (klx_is_object(first) && klx_member_find(first, KLX_STR("field")).len)
+        return read_fields(parser, array, envelope);
+    if (!klx_stamp_parse(klx_unquote(first, &parser->line_scratch), &stamp) ||
+        !klx_item_next(&rest, &second))
+        return false;
+    klx_stamp_refine(&envelope.stamp, stamp);
+    read_item(parser, second, envelope);
+    return true;
+}
+
+bool klx_wrapper_read(struct klx_parser *parser, klx_str json, struct klx_envelope envelope)
+{
+    if (++envelope.depth > KLX_DEEPEST_ENVELOPE)
+        return false;
+    if (klx_is_array(json))
+        return read_array(parser, json, envelope);
+    return klx_is_object(json) && read_object(parser, json, envelope);
+}
