@@ -1,8 +1,6 @@
 #include "commands.h"
 
 #pragma weak cli_watch
-#pragma weak cli_check
-#pragma weak cli_rules
 #pragma weak cli_patterns
 #pragma weak cli_doctor
 const struct cli_command *const cli_commands[] = {

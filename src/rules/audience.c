@@ -1,9 +1,23 @@
 #include "audience.h"
 
+#include "clues.h"
+#include "expr_tree.h"
+#include "finder.h"
 #include "loader.h"
+#include "regex.h"
+
+/* A field in which literals are looked for. Each is tagged with its listener's index. */
+struct haystack {
+    klx_field field;
+    const struct klx_finder *finder;
+};
 
 struct klx_audience {
     struct klx_listeners all;
+    struct klx_listeners unfiltered; /* those without clues */
+    const uint64_t *unfiltered_bits; /* the same, as a bit for each of `all` */
+    KLX_LIST(struct haystack) haystacks;
+    KLX_LIST(size_t) attr_readers; /* those that have an `attrs.*` value looked for in `raw` */
 };
 
 typedef KLX_VEC(const struct klx_listener *) listener_vec;
@@ -41,21 +55,158 @@ static void enlist_all(listener_vec *by_type, struct klx_arena *arena,
     }
 }
 
+static size_t words_for(const struct klx_audience *audience)
+{
+    return (audience->all.count + 63) / 64;
+}
+
+struct haystack_draft {
+    klx_field field;
+    KLX_VEC(struct klx_sought) literals;
+};
+
+typedef KLX_VEC(struct haystack_draft) haystack_vec;
+
+static void add_clue(haystack_vec *haystacks, struct klx_arena *arena, const struct klx_clue *clue,
+                     size_t listener)
+{
+    size_t i = 0;
+    while (i < haystacks->count && !klx_same_field(haystacks->items[i].field, clue->haystack))
+        i++;
+    if (i == haystacks->count)
+        KLX_PUSH(*haystacks, (struct haystack_draft){.field = clue->haystack});
+    klx_str literal = {klx_arena_strdup(arena, clue->literal), clue->literal.len};
+    KLX_PUSH(haystacks->items[i].literals, (struct klx_sought){literal, listener});
+}
+
+static void keep_haystacks(struct klx_audience *audience, struct klx_arena *arena,
+                           haystack_vec *drafts)
+{
+    KLX_VEC(struct haystack) haystacks = {0};
+    KLX_EACH (draft, *drafts) {
+        KLX_PUSH(haystacks,
+                 (struct haystack){draft->field, klx_finder_build(arena, draft->literals.items,
+                                                                  draft->literals.count)});
+        free(draft->literals.items);
+    }
+    KLX_KEEP(arena, audience->haystacks, haystacks);
+    free(drafts->items);
+}
+
+static void build_filter(struct klx_audience *audience, struct klx_arena *arena, klx_type_id type)
+{
+    struct klx_arena scratch = {0};
+    struct klx_clue_search search = {.arena = &scratch, .type = type};
+    uint64_t *bits = klx_arena_alloc(arena, words_for(audience), sizeof *bits);
+    haystack_vec haystacks = {0};
+    listener_vec unfiltered = {0};
+    KLX_VEC(size_t) attr_readers = {0};
+    for (size_t i = 0; i < audience->all.count; i++) {
+        struct klx_clues clues = klx_clues_of(&search, audience->all.items[i]);
+        bool reads_attr = false;
+        KLX_EACH (clue, clues) {
+            add_clue(&haystacks, arena, clue, i);
+            reads_attr |= clue->for_attr;
+        }
+        if (reads_attr)
+            KLX_PUSH(attr_readers, i);
+        if (!clues.count) {
+            KLX_PUSH(unfiltered, audience->all.items[i]);
+            bits[i / 64] |= UINT64_C(1) << i % 64;
+        }
+    }
+    audience->unfiltered_bits = bits;
+    KLX_KEEP(arena, audience->unfiltered, unfiltered);
+    KLX_KEEP(arena, audience->attr_readers, attr_readers);
+    keep_haystacks(audience, arena, &haystacks);
+    klx_map_free(&search.taken, NULL);
+    klx_arena_free(&scratch);
+}
+
 const struct klx_audience *klx_audiences_build(const struct klx_ruleset *set,
                                                struct klx_arena *arena)
 {
     listener_vec *by_type = klx_alloc(set->types.count, sizeof *by_type);
     struct klx_audience *audiences = klx_arena_alloc(arena, set->types.count, sizeof *audiences);
     enlist_all(by_type, arena, set);
-    for (size_t type = 0; type < set->types.count; type++)
+    for (klx_type_id type = 0; type < set->types.count; type++) {
         KLX_KEEP(arena, audiences[type].all, by_type[type]);
+        build_filter(&audiences[type], arena, type);
+    }
     free(by_type);
     return audiences;
+}
+
+struct klx_listeners klx_audience_all(const struct klx_ruleset *set, klx_type_id type)
+{
+    return set->private->audiences[type].all;
+}
+
+/* The listeners that one event has woken. Most events wake none, and then allocate nothing. */
+struct roll_call {
+    const struct klx_audience *audience;
+    struct klx_matcher *matcher;
+    uint64_t *bits; /* NULL until the first wakes */
+    size_t count;
+};
+
+static void wake(void *context, size_t listener)
+{
+    struct roll_call *call = context;
+    if (!call->bits)
+        call->bits =
+            klx_arena_copy(klx_matcher_arena(call->matcher), call->audience->unfiltered_bits,
+                           words_for(call->audience), sizeof *call->bits);
+    uint64_t bit = UINT64_C(1) << listener % 64;
+    call->count += !(call->bits[listener / 64] & bit);
+    call->bits[listener / 64] |= bit;
+}
+
+/* Whether `raw` has an escape such as \u003c or \/, behind which any character may hide. Every
+ * backslash counts, paired or not, since a record may have been quoted twice. */
+static bool may_hide_text(klx_str raw)
+{
+    for (size_t at; (at = klx_str_find_byte(raw, '\\')) != KLX_NOT_FOUND && at + 1 < raw.len;) {
+        raw = klx_str_from(raw, at + 1);
+        char c = raw.ptr[0];
+        if (c != '"' && c != '\\' && c != 'n' && c != 't' && c != 'r')
+            return true;
+    }
+    return false;
+}
+
+static void search_field(struct roll_call *call, const struct haystack *haystack,
+                         struct klx_event *event)
+{
+    klx_value value = klx_event_field(event, haystack->field);
+    if (value.kind != KLX_STRING)
+        return;
+    klx_finder_scan(haystack->finder, value.string, wake, call);
+    if (event->type != KLX_TYPE_LOG || haystack->field.slot != KLX_F_RAW ||
+        !may_hide_text(value.string))
+        return;
+    klx_value message = klx_event_get(event, KLX_F_MESSAGE);
+    if (message.kind == KLX_STRING)
+        klx_finder_scan(haystack->finder, message.string, wake, call);
+    KLX_EACH (listener, call->audience->attr_readers)
+        wake(call, *listener);
 }
 
 struct klx_listeners klx_listeners_of(const struct klx_ruleset *set, struct klx_matcher *matcher,
                                       struct klx_event *event)
 {
-    (void)matcher;
-    return set->private->audiences[event->type].all;
+    const struct klx_audience *audience = &set->private->audiences[event->type];
+    struct roll_call call = {audience, matcher, NULL, audience->unfiltered.count};
+    KLX_EACH (haystack, audience->haystacks)
+        search_field(&call, haystack, event);
+    if (!call.bits)
+        return audience->unfiltered;
+
+    const struct klx_listener **woken =
+        klx_arena_alloc(klx_matcher_arena(matcher), call.count, sizeof *woken);
+    size_t count = 0;
+    for (size_t word = 0; count < call.count; word++)
+        for (uint64_t bits = call.bits[word]; bits; bits &= bits - 1)
+            woken[count++] = audience->all.items[word * 64 + (size_t)__builtin_ctzll(bits)];
+    return (struct klx_listeners){woken, count};
 }

@@ -1,4 +1,4 @@
-/* The listeners of one event type. */
+/* The listeners of each event type, and the prefilter that picks among them. */
 #pragma once
 
 #include "klaxon/base/arena.h"
@@ -7,3 +7,6 @@
 /* One for each of the set's types, in `arena`. */
 const struct klx_audience *klx_audiences_build(const struct klx_ruleset *set,
                                                struct klx_arena *arena);
+
+/* Every listener of a type: what klx_listeners_of() would give with no prefilter. */
+struct klx_listeners klx_audience_all(const struct klx_ruleset *set, klx_type_id type);

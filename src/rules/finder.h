@@ -1,0 +1,21 @@
+/* Finds many literals in one pass, at a cost that depends on the text and not on their number. */
+#pragma once
+
+#include "klaxon/base/arena.h"
+
+#define KLX_SHORTEST_LITERAL 4
+
+struct klx_sought {
+    klx_str text; /* at least KLX_SHORTEST_LITERAL bytes; it must outlive the finder */
+    size_t tag;
+};
+
+struct klx_finder;
+
+const struct klx_finder *klx_finder_build(struct klx_arena *arena,
+                                          const struct klx_sought *literals, size_t count);
+
+/* Calls `found` at least once with the tag of each literal in `text`. It is blind to bit 0x20, so
+ * it finds letters in either case, and now and then what only resembles a literal. */
+void klx_finder_scan(const struct klx_finder *finder, klx_str text,
+                     void (*found)(void *context, size_t tag), void *context);
