@@ -28,7 +28,7 @@ struct klx_inputs {
 
 /* Fills the empty `inputs`, sorted by their labels. Each path is a file, a pipe, a directory tree,
  * a glob or "-". A file that is reached twice is listed once. Fails, leaving `inputs` empty, for a
- * path that is missing, is unreadable or yields no file. Reads no content. */
+ * path that is missing, is unreadable or yields no file. Takes nothing from a pipe. */
 bool klx_discover(const char *const *paths, size_t count, struct klx_inputs *inputs,
                   struct klx_error *error);
 
