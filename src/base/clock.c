@@ -18,3 +18,8 @@ klx_mono klx_clock_mono(void)
 {
     return (klx_mono){read_clock(CLOCK_MONOTONIC)};
 }
+
+struct klx_clocks klx_clock_now(void)
+{
+    return (struct klx_clocks){klx_clock_mono(), klx_clock_wall()};
+}

@@ -152,7 +152,7 @@ static enum klx_errand errand_due(const struct klx_channel *channel, size_t inde
     return KLX_ERRAND_POST;
 }
 
-bool klx_channel_order(struct klx_channel *channel, size_t index, struct klx_moment now,
+bool klx_channel_order(struct klx_channel *channel, size_t index, struct klx_clocks now,
                        struct klx_order *order)
 {
     struct klx_replica *replica = &channel->replicas[index];
@@ -234,7 +234,7 @@ static void note_success(struct klx_channel *channel, size_t index)
 
 /* True if what the replica was told went by a wrong clock. */
 static bool read_clock(struct klx_channel *channel, size_t index,
-                       const struct klx_http_response *response, struct klx_moment now)
+                       const struct klx_http_response *response, struct klx_clocks now)
 {
     struct klx_replica *replica = &channel->replicas[index];
     if (!klx_kind_of(&channel->receiver)->keeps_alerts || !response->status)
@@ -272,7 +272,7 @@ static bool post_answered(struct klx_channel *channel, size_t index,
 }
 
 bool klx_channel_answered(struct klx_channel *channel, size_t index,
-                          const struct klx_http_response *response, struct klx_moment now)
+                          const struct klx_http_response *response, struct klx_clocks now)
 {
     enum klx_errand errand = channel->replicas[index].errand;
     channel->replicas[index].errand = KLX_ERRAND_NONE;
@@ -306,7 +306,7 @@ static struct klx_remote_clock any_clock(const struct klx_channel *channel)
     return channel->restored;
 }
 
-void klx_channel_save(const struct klx_channel *channel, struct klx_moment now, struct klx_buf *out)
+void klx_channel_save(const struct klx_channel *channel, struct klx_clocks now, struct klx_buf *out)
 {
     struct klx_remote_clock clock = any_clock(channel);
     klx_put_int(out, clock.known ? klx_remote_time(clock, now) : KLX_NEVER);

@@ -32,7 +32,7 @@ void klx_channel_free(struct klx_channel *channel);
 void klx_channel_advance(struct klx_channel *channel, klx_mono now);
 
 /* Whether a request to the replica is due. If so, klx_channel_answered() must follow. */
-bool klx_channel_order(struct klx_channel *channel, size_t index, struct klx_moment now,
+bool klx_channel_order(struct klx_channel *channel, size_t index, struct klx_clocks now,
                        struct klx_order *order);
 
 /* When there is next something to do, unless an answer or an alert comes first. */
@@ -40,7 +40,7 @@ klx_mono klx_channel_wake_at(const struct klx_channel *channel, klx_mono now);
 
 /* True if that made a delivery that is worth a checkpoint. */
 bool klx_channel_answered(struct klx_channel *channel, size_t index,
-                          const struct klx_http_response *response, struct klx_moment now);
+                          const struct klx_http_response *response, struct klx_clocks now);
 
 /* For a stop: ends every backoff, and makes all of an Alertmanager's alerts due. */
 void klx_channel_hurry(struct klx_channel *channel);
@@ -48,9 +48,9 @@ void klx_channel_hurry(struct klx_channel *channel);
 /* Whether the replica has alerts on their way to it, or due. */
 bool klx_channel_has_work(const struct klx_channel *channel, size_t index, klx_mono now);
 
-void klx_channel_save(const struct klx_channel *channel, struct klx_moment now,
+void klx_channel_save(const struct klx_channel *channel, struct klx_clocks now,
                       struct klx_buf *out);
 bool klx_channel_load(struct klx_channel *channel, struct klx_decoder *in, klx_mono now);
 
 struct klx_receiver_stats klx_channel_stats(const struct klx_channel *channel,
-                                            struct klx_moment now);
+                                            struct klx_clocks now);

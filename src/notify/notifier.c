@@ -41,11 +41,6 @@ struct klx_notifier {
     bool stopping;
 };
 
-static struct klx_moment read_clocks(void)
-{
-    return (struct klx_moment){klx_clock_mono(), klx_clock_wall()};
-}
-
 static void lock(struct klx_notifier *notifier)
 {
     pthread_mutex_lock(&notifier->lock);
@@ -76,7 +71,7 @@ static struct klx_channel *find_replica(const struct klx_notifier *notifier, uin
 }
 
 /* Ends the flights that are answered or no longer wanted. True if a checkpoint is in order. */
-static bool land(struct klx_notifier *notifier, struct klx_moment now)
+static bool land(struct klx_notifier *notifier, struct klx_clocks now)
 {
     bool delivered = false;
     size_t kept = 0;
@@ -98,7 +93,7 @@ static bool land(struct klx_notifier *notifier, struct klx_moment now)
 
 /* True if a request was started. */
 static bool take_off(struct klx_notifier *notifier, struct klx_channel *channel, size_t index,
-                     struct klx_moment now)
+                     struct klx_clocks now)
 {
     struct klx_order order;
     if (!klx_channel_order(channel, index, now, &order))
@@ -120,7 +115,7 @@ static bool take_off(struct klx_notifier *notifier, struct klx_channel *channel,
 }
 
 /* Starts what is due, and returns when to look again. */
-static klx_mono dispatch(struct klx_notifier *notifier, struct klx_moment now)
+static klx_mono dispatch(struct klx_notifier *notifier, struct klx_clocks now)
 {
     klx_mono wake = KLX_MONO_NEVER;
     for (size_t i = 0; i < notifier->channel_count; i++) {
@@ -150,7 +145,7 @@ static void *deliver(void *context)
         lock(notifier);
         if (notifier->stopping)
             break;
-        struct klx_moment now = read_clocks();
+        struct klx_clocks now = klx_clock_now();
         bool delivered = land(notifier, now);
         klx_mono wake = dispatch(notifier, now);
         unlock(notifier);
@@ -341,7 +336,7 @@ void klx_notifier_save(struct klx_notifier *notifier, struct klx_buf *out)
 {
     struct klx_buf section = {0};
     lock(notifier);
-    struct klx_moment now = read_clocks();
+    struct klx_clocks now = klx_clock_now();
     klx_put_uint(out, notifier->channel_count);
     for (size_t i = 0; i < notifier->channel_count; i++) {
         const struct klx_channel *channel = notifier->channels[i];
@@ -374,7 +369,7 @@ bool klx_notifier_load(struct klx_notifier *notifier, klx_str saved)
 struct klx_notifier_stats klx_notifier_stats(struct klx_notifier *notifier)
 {
     lock(notifier);
-    struct klx_moment now = read_clocks();
+    struct klx_clocks now = klx_clock_now();
     struct klx_notifier_stats stats = {
         .items = klx_alloc(notifier->channel_count, sizeof *stats.items),
         .count = notifier->channel_count,

@@ -35,7 +35,7 @@ void klx_replica_failed(struct klx_replica *replica, const struct klx_http_respo
     memcpy(replica->last_error, response->problem, sizeof replica->last_error);
 }
 
-bool klx_replica_set_clock(struct klx_replica *replica, klx_time date, struct klx_moment now)
+bool klx_replica_set_clock(struct klx_replica *replica, klx_time date, struct klx_clocks now)
 {
     bool in_use = replica->clock_good_until.ns != 0;
     replica->clock_good_until = klx_mono_add(now.mono, CLOCK_GOOD_FOR);

@@ -3,29 +3,8 @@
 
 #include "klaxon/notify/http.h"
 
-#define KLX_MONO_NEVER ((klx_mono){INT64_MAX})
-
-static inline klx_mono klx_mono_earlier(klx_mono a, klx_mono b)
-{
-    return a.ns < b.ns ? a : b;
-}
-
-static inline klx_mono klx_mono_later(klx_mono a, klx_mono b)
-{
-    return a.ns > b.ns ? a : b;
-}
-
-static inline bool klx_mono_reached(klx_mono now, klx_mono deadline)
-{
-    return now.ns >= deadline.ns;
-}
-
-/* Deadlines go by `mono` alone. `wall` only stands in for a receiver that does not tell the time.
- */
-struct klx_moment {
-    klx_mono mono;
-    klx_time wall;
-};
+/* Deadlines go by `mono` alone. `wall` only stands in for a receiver that does not
+ * tell the time. */
 
 /* Another machine's clock, which read `time` at `at`. No step of our own wall clock moves it. */
 struct klx_remote_clock {
@@ -34,7 +13,7 @@ struct klx_remote_clock {
     klx_mono at;
 };
 
-static inline klx_time klx_remote_time(struct klx_remote_clock clock, struct klx_moment now)
+static inline klx_time klx_remote_time(struct klx_remote_clock clock, struct klx_clocks now)
 {
     return clock.known ? clock.time + klx_mono_since(now.mono, clock.at) : now.wall;
 }
@@ -74,4 +53,4 @@ void klx_replica_failed(struct klx_replica *replica, const struct klx_http_respo
 
 /* Sets the clock by an answer's Date header, which is KLX_NEVER if there was none. True if the
  * clock was so wrong that what was posted by it must be posted again. */
-bool klx_replica_set_clock(struct klx_replica *replica, klx_time date, struct klx_moment now);
+bool klx_replica_set_clock(struct klx_replica *replica, klx_time date, struct klx_clocks now);

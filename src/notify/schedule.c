@@ -185,7 +185,7 @@ static klx_duration lasts_for(const struct klx_outbox *outbox, const struct klx_
 
 static struct klx_notice begin_sending(const struct klx_outbox *outbox,
                                        const struct candidate *candidate, size_t replica,
-                                       struct klx_moment its)
+                                       struct klx_clocks its)
 {
     struct klx_entry *entry = candidate->entry;
     struct klx_standing *at = &entry->at[replica];
@@ -228,7 +228,7 @@ void klx_outbox_write(struct klx_outbox *outbox, size_t replica, klx_mono now, k
     count = batch_size(kind, due, count);
     struct klx_notice *notices = klx_alloc(count, sizeof *notices);
     for (size_t i = 0; i < count; i++)
-        notices[i] = begin_sending(outbox, &due[i], replica, (struct klx_moment){now, its_time});
+        notices[i] = begin_sending(outbox, &due[i], replica, (struct klx_clocks){now, its_time});
     struct klx_message message = {outbox->receiver->name, its_time, notices, count};
     kind->write(&(struct klx_json){.out = body}, &message);
     free(notices);

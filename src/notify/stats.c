@@ -16,7 +16,7 @@ static char *unique_address(const struct klx_channel *channel,
 }
 
 struct klx_receiver_stats klx_channel_stats(const struct klx_channel *channel,
-                                            struct klx_moment now)
+                                            struct klx_clocks now)
 {
     struct klx_receiver_stats stats = {
         .name = klx_strdup(channel->receiver.name),

@@ -5,3 +5,4 @@
 
 klx_time klx_clock_wall(void);
 klx_mono klx_clock_mono(void);
+struct klx_clocks klx_clock_now(void);

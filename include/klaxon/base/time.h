@@ -16,6 +16,12 @@ typedef struct {
     int64_t ns;
 } klx_mono;
 
+/* Both clocks, read together. */
+struct klx_clocks {
+    klx_mono mono;
+    klx_time wall;
+};
+
 #define KLX_MICROSECOND INT64_C(1000)
 #define KLX_MILLISECOND (1000 * KLX_MICROSECOND)
 #define KLX_SECOND (1000 * KLX_MILLISECOND)
@@ -28,6 +34,7 @@ typedef struct {
 
 /* Later than every time: no deadline, not ended. */
 #define KLX_NEVER INT64_MAX
+#define KLX_MONO_NEVER ((klx_mono){INT64_MAX})
 
 /* Short text returned by value, so that it can stand in an argument list. */
 struct klx_short_text {
@@ -71,4 +78,19 @@ static inline klx_mono klx_mono_add(klx_mono start, klx_duration duration)
 static inline klx_duration klx_mono_since(klx_mono now, klx_mono start)
 {
     return now.ns - start.ns;
+}
+
+static inline klx_mono klx_mono_earlier(klx_mono a, klx_mono b)
+{
+    return a.ns < b.ns ? a : b;
+}
+
+static inline klx_mono klx_mono_later(klx_mono a, klx_mono b)
+{
+    return a.ns > b.ns ? a : b;
+}
+
+static inline bool klx_mono_reached(klx_mono now, klx_mono deadline)
+{
+    return now.ns >= deadline.ns;
 }

@@ -55,9 +55,9 @@ void stage_free(struct stage *stage)
     free(stage);
 }
 
-struct klx_moment stage_now(const struct stage *stage)
+struct klx_clocks stage_now(const struct stage *stage)
 {
-    return (struct klx_moment){{stage->boot + stage->elapsed},
+    return (struct klx_clocks){{stage->boot + stage->elapsed},
                                OPENING_TIME + stage->elapsed + stage->wall_error};
 }
 

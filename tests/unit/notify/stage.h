@@ -48,7 +48,7 @@ struct stage *stage_new(enum klx_receiver_kind kind, size_t replicas);
 void stage_configure(struct stage *stage);
 void stage_free(struct stage *stage);
 
-struct klx_moment stage_now(const struct stage *stage);
+struct klx_clocks stage_now(const struct stage *stage);
 
 /* Does what is due now and within `duration`, waking only when the channel asks to be woken. */
 void stage_run(struct stage *stage, klx_duration duration);
