@@ -257,6 +257,7 @@ static void load(const struct klx_turn *turn, struct klx_decoder *in)
     series->observed = fmax(klx_get_double(in), 0);
     series->usual = fmax(klx_get_double(in), 0);
     klx_baseline_load(&series->baseline, in);
+    series->baseline.hour = KLX_MIN(series->baseline.hour, turn->at.now / KLX_HOUR);
 }
 
 const struct klx_trigger_ops klx_trigger_anomaly = {

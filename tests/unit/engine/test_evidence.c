@@ -97,7 +97,7 @@ static void long_and_hostile_text_is_cut_and_spelt_out(void **state)
 static double number_in(const struct scenario *s, const char *name, const char *prefix)
 {
     klx_str text = klx_str_of(scenario_annotation(s, name));
-    double number;
+    double number = 0;
     assert_true(klx_str_eat(&text, klx_str_of(prefix)) && klx_str_to_number(text, &number));
     return number;
 }
