@@ -37,7 +37,6 @@ rules:
   - alert: EtcdRequestsTimingOut
     params: {errors: 2, window: 5m}
     needs: apiserver_log
-    partial: the API server logs only the requests that it gives up on, not those that are slow
     event: etcd_request_failure
     where: cause == "timeout" and phase != "stopping"
     count: {at_least: $errors, within: $window}

@@ -49,7 +49,6 @@ tests:
   - name: the audit log's disk is full
     log: &audit |
       E1225 11:29:06.317513   13712 metrics.go:110] Error in audit plugin 'log' affecting 1 audit events: write /var/log/kubernetes/audit.log: no space left on device
-      Impacted events:
     expect:
       - {alert: AuditBackendFailing, labels: {plugin: log}}
 
