@@ -1,0 +1,219 @@
+/* A follower's step: hear what has happened, survey if need be, give the origins their turns. */
+#include "follower.h"
+
+/* With inotify a survey is only a safety net. Without, it is how every write is noticed. */
+#define SAFETY_INTERVAL (30 * KLX_SECOND)
+#define POLL_INTERVAL (500 * KLX_MILLISECOND)
+
+/* So that a storm of changes in a watched directory cannot take a core. */
+#define SURVEY_SPACING (20 * KLX_MILLISECOND)
+
+enum {
+    STEP_WORK = 4 * KLX_CHUNK,
+    LEAST_TURN_WORK = 1024, /* a turn costs some system calls even if it reads nothing */
+};
+
+static struct klx_turn new_turn(struct klx_follower *follower, void *handle)
+{
+    return (struct klx_turn){
+        .now = follower->stepped,
+        .scratch = follower->scratch,
+        .stats = &follower->stats,
+        .options = &follower->options,
+        .origin = handle,
+        .wake = {KLX_NEVER},
+    };
+}
+
+static void ask_for_survey(struct klx_follower *follower)
+{
+    follower->next_survey = klx_mono_add(follower->surveyed, SURVEY_SPACING);
+}
+
+static void on_written(void *context, int watch)
+{
+    struct klx_follower *follower = context;
+    KLX_EACH (origin, follower->origins) {
+        struct klx_trail *trail = klx_trail_of((*origin)->feed);
+        for (size_t i = 0; trail && i < trail->files.count; i++) {
+            if (trail->files.items[i]->watch == watch) {
+                trail->files.items[i]->resting = false;
+                (*origin)->progress = KLX_MORE;
+            }
+        }
+    }
+}
+
+static void survey(struct klx_follower *follower)
+{
+    struct klx_turn turn = new_turn(follower, NULL);
+    klx_follower_survey(follower, &turn);
+    follower->surveyed = turn.now;
+    follower->next_survey =
+        klx_mono_add(turn.now, follower->watcher.blind ? POLL_INTERVAL : SAFETY_INTERVAL);
+    if (turn.survey)
+        ask_for_survey(follower);
+
+    const struct klx_follow_options *options = &follower->options;
+    KLX_EACH (each, follower->origins) {
+        struct klx_followed *origin = *each;
+        if (!origin->announced)
+            origin->handle = options->callbacks.appeared(options->context, &origin->labels,
+                                                         origin->key, origin->resumed);
+        origin->announced = true;
+    }
+}
+
+/* Returns the work that it took. */
+static size_t give_turn(struct klx_follower *follower, struct klx_followed *origin)
+{
+    struct klx_turn turn = new_turn(follower, origin->handle);
+    origin->progress = origin->feed->kind->serve(origin->feed, &turn);
+    origin->wake = turn.wake;
+    origin->behind |= turn.delivered;
+    if (turn.survey)
+        ask_for_survey(follower);
+    if (origin->progress == KLX_AT_END && origin->behind) {
+        origin->behind = false;
+        follower->options.callbacks.at_end(follower->options.context, origin->handle,
+                                           origin->feed->kind->modified(origin->feed));
+    }
+    return KLX_MAX(turn.work, LEAST_TURN_WORK);
+}
+
+/* Goes round from where the last step stopped, until all have passed or the work is used up. */
+static void give_turns(struct klx_follower *follower)
+{
+    /* Asking a pipe costs no more than asking epoll which pipe to ask. */
+    KLX_EACH (origin, follower->origins)
+        if ((*origin)->wake.ns <= follower->stepped.ns || !klx_trail_of((*origin)->feed))
+            (*origin)->progress = KLX_MORE;
+
+    size_t work = 0;
+    for (size_t passes = 0; passes < follower->origins.count && work < STEP_WORK;) {
+        follower->next_turn %= follower->origins.count;
+        struct klx_followed *origin = follower->origins.items[follower->next_turn++];
+        passes = origin->progress == KLX_MORE ? 0 : passes + 1;
+        if (passes == 0)
+            work += give_turn(follower, origin);
+    }
+}
+
+/* When the origin will be let go, or KLX_NEVER. A deleted file is first read to its end. */
+static int64_t expiry_of(const struct klx_follower *follower, const struct klx_followed *origin)
+{
+    if (origin->vanished.ns == KLX_NEVER || klx_trail_of(origin->feed)->files.count > 0)
+        return KLX_NEVER;
+    return klx_mono_add(origin->vanished, follower->options.forget_after).ns;
+}
+
+static void let_go(struct klx_follower *follower)
+{
+    for (size_t i = follower->origins.count; i-- > 0;) {
+        struct klx_followed *origin = follower->origins.items[i];
+        if (origin->behind || expiry_of(follower, origin) > follower->stepped.ns)
+            continue;
+        follower->options.callbacks.gone(follower->options.context, origin->handle);
+        klx_follower_remove(follower, i);
+        if (follower->stats.origins_refused > 0)
+            ask_for_survey(follower);
+    }
+}
+
+static const char *problem_of_files(const struct klx_follower *follower, size_t source)
+{
+    KLX_EACH (origin, follower->origins) {
+        const struct klx_trail *trail = klx_trail_of((*origin)->feed);
+        for (size_t i = 0; trail && i < trail->files.count; i++)
+            if (trail->files.items[i]->problem && trail->files.items[i]->source == source)
+                return trail->files.items[i]->problem;
+    }
+    return NULL;
+}
+
+static enum klx_source_state state_of(const struct klx_follower *follower, size_t index,
+                                      const char **why)
+{
+    const struct klx_followed_source *source = &follower->sources.items[index];
+    if (source->stream)
+        return source->stream->kind->state(source->stream, why);
+    *why = source->problem.text[0] ? source->problem.text : problem_of_files(follower, index);
+    if (*why)
+        return KLX_SOURCE_UNREADABLE;
+    *why = source->has_files ? "" : source->absence.text;
+    return source->has_files ? KLX_SOURCE_READING : KLX_SOURCE_MISSING;
+}
+
+static void report_sources(struct klx_follower *follower)
+{
+    const struct klx_follow_options *options = &follower->options;
+    for (size_t i = 0; options->callbacks.source_changed && i < follower->sources.count; i++) {
+        struct klx_followed_source *source = &follower->sources.items[i];
+        const char *why;
+        enum klx_source_state state = state_of(follower, i, &why);
+        if (source->why && state == source->state && strcmp(why, source->why) == 0)
+            continue;
+        free(source->why);
+        source->why = klx_strdup(why);
+        source->state = state;
+        options->callbacks.source_changed(options->context, i, state, why);
+    }
+}
+
+void klx_follower_step(struct klx_follower *follower, klx_mono now)
+{
+    follower->stepped = now;
+    if (klx_watcher_drain(&follower->watcher, on_written, follower))
+        ask_for_survey(follower);
+    if (!follower->started || follower->next_survey.ns <= now.ns)
+        survey(follower);
+    follower->started = true;
+    give_turns(follower);
+    let_go(follower);
+    report_sources(follower);
+}
+
+int klx_follower_fd(const struct klx_follower *follower)
+{
+    return follower->epoll;
+}
+
+klx_mono klx_follower_deadline(const struct klx_follower *follower)
+{
+    klx_mono deadline = follower->next_survey;
+    KLX_EACH (origin, follower->origins) {
+        if ((*origin)->progress == KLX_MORE)
+            return klx_mono_add(follower->stepped, -1);
+        deadline.ns = KLX_MIN(deadline.ns, (*origin)->wake.ns);
+        deadline.ns = KLX_MIN(deadline.ns, expiry_of(follower, *origin));
+    }
+    return deadline;
+}
+
+bool klx_follower_caught_up(const struct klx_follower *follower)
+{
+    KLX_EACH (origin, follower->origins)
+        if ((*origin)->progress != KLX_AT_END)
+            return false;
+    return follower->started;
+}
+
+uint64_t klx_follower_lag(const struct klx_follower *follower, const char *key)
+{
+    const struct klx_followed *origin = klx_map_get(&follower->by_key, klx_str_of(key));
+    const struct klx_trail *trail = origin ? klx_trail_of(origin->feed) : NULL;
+    return trail ? klx_trail_lag(trail) : 0;
+}
+
+struct klx_follow_stats klx_follower_stats(const struct klx_follower *follower)
+{
+    struct klx_follow_stats stats = follower->stats;
+    stats.polling = follower->watcher.blind;
+    KLX_EACH (origin, follower->origins) {
+        const struct klx_trail *trail = klx_trail_of((*origin)->feed);
+        stats.origins += (*origin)->announced;
+        stats.files += trail ? trail->files.count : 0;
+        stats.lag_bytes += trail ? klx_trail_lag(trail) : 0;
+    }
+    return stats;
+}

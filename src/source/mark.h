@@ -1,0 +1,46 @@
+/* A bookmark: how far a log's content has been delivered, and enough to know that content again
+ * under another name, in a copy, or compressed. */
+#pragma once
+
+#include "klaxon/base/codec.h"
+
+enum {
+    KLX_FINGERPRINT = 1024 /* bytes that are hashed at the start, and before the offset */
+};
+
+struct klx_mark {
+    uint64_t number; /* within its origin, from 1; 0 is no mark */
+    uint64_t offset; /* into the content, after decompression */
+
+    /* Hashes of delivered bytes only, so that they hold while a short file grows. */
+    uint64_t first_line, head, last;
+
+    uint64_t inode; /* of the file that last held it; devices change their numbers */
+    klx_time born;
+    uint64_t finished; /* the size of a gzip file that has been read to its end, or 0 */
+
+    /* After either, a file that starts alike and ends before `offset` has nothing new. Such a file
+     * gets the mark with `cut` set, and is not read. */
+    bool cut;    /* its file was overwritten */
+    bool copied; /* a copy of its file has been seen */
+};
+
+/* How many bytes before the offset `last` covers. */
+static inline size_t klx_mark_overlap(const struct klx_mark *mark)
+{
+    return (size_t)KLX_MIN(mark->offset, KLX_FINGERPRINT);
+}
+
+/* Moves past `length` bytes. `seen` is the overlap and then those; `head` is the file's start. */
+void klx_mark_advance(struct klx_mark *mark, klx_str head, klx_str seen, size_t length);
+
+/* Whether a file that starts with `head` starts as the marked one did. The second also allows for
+ * a file that is too short to hold all that was hashed. */
+bool klx_mark_fits_head(const struct klx_mark *mark, klx_str head);
+bool klx_mark_fits_copy(const struct klx_mark *mark, klx_str head);
+
+/* Whether `bytes`, read from the offset minus the overlap, start with what was delivered there. */
+bool klx_mark_fits_last(const struct klx_mark *mark, klx_str bytes);
+
+void klx_mark_save(const struct klx_mark *mark, struct klx_buf *out);
+struct klx_mark klx_mark_load(struct klx_decoder *in);

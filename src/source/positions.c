@@ -1,0 +1,77 @@
+/* A follower's saved state: for each origin one section, with its labels, the signature of its
+ * source, the tag of its kind of feed, and a section that is the feed's own. */
+#include "follower.h"
+
+enum {
+    MOST_SAVED_ORIGINS = 65536
+};
+
+static void save_origin(const struct klx_follower *follower, const struct klx_followed *origin,
+                        struct klx_buf *out)
+{
+    bool has_source = origin->source != SIZE_MAX;
+    struct klx_buf feed = {0};
+    origin->feed->kind->save(origin->feed, &feed);
+    klx_labels_save(&origin->labels, out);
+    klx_put_uint(out, has_source ? follower->sources.items[origin->source].signature : 0);
+    klx_put_uint(out, origin->feed->kind->tag);
+    klx_put_bytes(out, klx_buf_view(&feed));
+    klx_buf_free(&feed);
+}
+
+void klx_follower_save(const struct klx_follower *follower, struct klx_buf *out)
+{
+    struct klx_buf section = {0};
+    klx_put_uint(out, follower->origins.count);
+    KLX_EACH (origin, follower->origins) {
+        klx_buf_rewind(&section, 0);
+        save_origin(follower, *origin, &section);
+        klx_put_bytes(out, klx_buf_view(&section));
+    }
+    klx_buf_free(&section);
+}
+
+static size_t source_signed(const struct klx_follower *follower, uint64_t signature)
+{
+    for (size_t i = 0; i < follower->sources.count; i++)
+        if (follower->sources.items[i].signature == signature &&
+            !follower->sources.items[i].is_stream)
+            return i;
+    return SIZE_MAX;
+}
+
+/* A trail whose source has changed is kept until the first survey, which may find its labels
+ * under another. A pipe or a journal has its origin already, or no longer has one. */
+static bool load_origin(struct klx_follower *follower, struct klx_decoder *in)
+{
+    struct klx_labels labels = {0};
+    klx_labels_load(&labels, in);
+    size_t source = source_signed(follower, klx_get_uint(in));
+    uint64_t tag = klx_get_uint(in);
+    struct klx_decoder feed = klx_get_section(in);
+
+    struct klx_buf key = {0};
+    klx_labels_add_text(&key, &labels);
+    struct klx_followed *origin = klx_map_get(&follower->by_key, klx_buf_view(&key));
+    if (!origin && tag == klx_trail_kind.tag)
+        origin = klx_follower_add(follower, &labels, source, klx_trail_feed());
+    if (origin && !origin->resumed && tag == origin->feed->kind->tag) {
+        origin->feed->kind->load(origin->feed, &feed);
+        origin->resumed = true;
+    }
+    klx_buf_free(&key);
+    klx_labels_free(&labels);
+    return !in->failed && !feed.failed;
+}
+
+bool klx_follower_load(struct klx_follower *follower, klx_str saved)
+{
+    struct klx_decoder in = {.rest = saved};
+    for (size_t left = klx_get_count(&in, MOST_SAVED_ORIGINS); left > 0 && !in.failed; left--) {
+        struct klx_decoder section = klx_get_section(&in);
+        in.failed |= !load_origin(follower, &section);
+    }
+    if (in.failed)
+        klx_follower_reset(follower);
+    return !in.failed;
+}

@@ -1,0 +1,201 @@
+/* Which files a trail has, and in what order. place.c finds where each is to be read from, and
+ * serve.c reads them. */
+#include "trail.h"
+
+#include "order.h"
+
+enum {
+    MOST_SAVED_MARKS = 8 * KLX_MOST_FILES
+};
+
+struct klx_feed *klx_trail_feed(void)
+{
+    struct klx_trail *trail = klx_alloc(1, sizeof *trail);
+    trail->feed.kind = &klx_trail_kind;
+    return &trail->feed;
+}
+
+struct klx_mark *klx_trail_orphan_of(const struct klx_trail *trail, const struct klx_file_id *id)
+{
+    for (size_t i = trail->orphans.count; i-- > 0;) {
+        struct klx_mark *orphan = &trail->orphans.items[i];
+        if (orphan->inode != 0 && orphan->inode == id->inode && orphan->born == id->born)
+            return orphan;
+    }
+    return NULL;
+}
+
+void klx_trail_claim(struct klx_trail *trail, struct klx_tail *tail, struct klx_mark *orphan)
+{
+    tail->mark = *orphan;
+    struct klx_mark *end = trail->orphans.items + --trail->orphans.count;
+    memmove(orphan, orphan + 1, (size_t)(end - orphan) * sizeof *orphan);
+}
+
+static struct klx_mark mark_of(const struct klx_tail *tail)
+{
+    struct klx_mark mark = tail->mark;
+    mark.cut |= tail->cut;
+    mark.inode = tail->cut ? 0 : tail->id.inode;
+    mark.born = tail->id.born;
+    return mark;
+}
+
+void klx_trail_drop(struct klx_trail *trail, size_t index)
+{
+    struct klx_tail **slot = &trail->files.items[index];
+    struct klx_tail *tail = *slot;
+    memmove(slot, slot + 1, (--trail->files.count - index) * sizeof *slot);
+    if (tail->mark.offset > 0)
+        KLX_PUSH(trail->orphans, mark_of(tail));
+    KLX_EACH (other, trail->files) {
+        /* A file that is being placed may be a copy of this one. */
+        if (klx_mark_fits_copy(&tail->mark, klx_buf_view(&(*other)->head)))
+            (*other)->asked = (*other)->tried = 0;
+        if ((*other)->original == tail) {
+            (*other)->original = NULL;
+            (*other)->resting = false;
+        }
+    }
+    klx_tail_free(tail);
+}
+
+/* A deleted file comes first, whatever it was last called: newer ones have taken its name. */
+void klx_trail_sort(struct klx_trail *trail)
+{
+    size_t count = trail->files.count;
+    struct klx_ordered *order = klx_alloc(count, sizeof *order);
+    for (size_t i = 0; i < count; i++) {
+        struct klx_tail *tail = trail->files.items[i];
+        order[i] = (struct klx_ordered){tail, &tail->name, tail->begins, tail->found};
+    }
+    klx_order(order, count);
+
+    struct klx_tail **next = trail->files.items;
+    for (int gone = 1; gone >= 0; gone--)
+        for (size_t i = 0; i < count; i++)
+            if (((struct klx_tail *)order[i].file)->gone == gone)
+                *next++ = order[i].file;
+    free(order);
+}
+
+void klx_trail_begin_survey(struct klx_trail *trail, struct klx_follow_stats *stats)
+{
+    trail->stale = false;
+    for (size_t i = trail->files.count; i-- > 0;) {
+        struct klx_tail *tail = trail->files.items[i];
+        tail->seen = false;
+        if (tail->cut) {
+            stats->truncations++;
+            klx_trail_drop(trail, i);
+        }
+    }
+}
+
+void klx_trail_take(struct klx_trail *trail, struct klx_tail *tail)
+{
+    struct klx_mark *orphan = klx_trail_orphan_of(trail, &tail->id);
+    if (orphan)
+        klx_trail_claim(trail, tail, orphan);
+    KLX_PUSH(trail->files, tail);
+}
+
+/* A new file's head gives its place in the order. A live one stays open, so that it can be read to
+ * its end even if it is deleted; there may be too many of the others for that. */
+static void glance_at(struct klx_trail *trail, struct klx_tail *tail, struct klx_turn *turn)
+{
+    trail->stale |= klx_tail_refresh(tail, turn) == KLX_ACCESS_STALE;
+    if (klx_age_is_rotated(tail->name.age) || trail->files.count > KLX_MOST_OPEN)
+        klx_tail_close(tail);
+}
+
+void klx_trail_end_survey(struct klx_trail *trail, struct klx_turn *turn)
+{
+    for (size_t i = trail->files.count; i-- > 0;) {
+        struct klx_tail *tail = trail->files.items[i];
+        if (!tail->seen && tail->fd < 0) {
+            klx_trail_drop(trail, i);
+        } else if (!tail->seen && !tail->gone) {
+            tail->gone = true;
+            tail->active = turn->now;
+        } else if (tail->fd < 0 && !tail->resting && tail->stored_length == 0) {
+            glance_at(trail, tail, turn);
+        }
+    }
+    klx_trail_sort(trail);
+    turn->survey |= trail->stale;
+}
+
+uint64_t klx_trail_lag(const struct klx_trail *trail)
+{
+    uint64_t lag = 0;
+    KLX_EACH (tail, trail->files)
+        lag += klx_tail_lag(*tail);
+    return lag;
+}
+
+/* Not the greatest mtime: that of a compressed file or a copy tells when it was made. */
+static klx_time modified(const struct klx_feed *feed)
+{
+    const struct klx_trail *trail = (const struct klx_trail *)feed;
+    klx_time newest = 0, newest_live = 0;
+    KLX_EACH (tail, trail->files) {
+        if ((*tail)->info.size == 0)
+            continue;
+        newest = (*tail)->info.modified;
+        if (!klx_age_is_rotated((*tail)->name.age))
+            newest_live = KLX_MAX(newest_live, newest);
+    }
+    return KLX_MAX(newest, newest_live);
+}
+
+static void save(const struct klx_feed *feed, struct klx_buf *out)
+{
+    const struct klx_trail *trail = (const struct klx_trail *)feed;
+    klx_put_uint(out, trail->marks_made);
+    klx_put_uint(out, trail->latest);
+    klx_put_bool(out, trail->mid_line);
+
+    size_t count = trail->orphans.count;
+    KLX_EACH (tail, trail->files)
+        count += (*tail)->mark.offset > 0;
+    klx_put_uint(out, count);
+    KLX_EACH (orphan, trail->orphans)
+        klx_mark_save(orphan, out);
+    KLX_EACH (tail, trail->files) {
+        struct klx_mark mark = mark_of(*tail);
+        if (mark.offset > 0)
+            klx_mark_save(&mark, out);
+    }
+}
+
+/* Every mark starts as an orphan, and the first survey gives most of them their files back. */
+static void load(struct klx_feed *feed, struct klx_decoder *in)
+{
+    struct klx_trail *trail = (struct klx_trail *)feed;
+    trail->marks_made = klx_get_uint(in);
+    trail->latest = klx_get_uint(in);
+    trail->mid_line = klx_get_bool(in);
+    in->failed |= trail->marks_made > INT64_MAX;
+    for (size_t left = klx_get_count(in, MOST_SAVED_MARKS); left > 0 && !in->failed; left--)
+        KLX_PUSH(trail->orphans, klx_mark_load(in));
+}
+
+static void free_trail(struct klx_feed *feed)
+{
+    struct klx_trail *trail = (struct klx_trail *)feed;
+    KLX_EACH (tail, trail->files)
+        klx_tail_free(*tail);
+    free(trail->files.items);
+    free(trail->orphans.items);
+    free(trail);
+}
+
+const struct klx_feed_kind klx_trail_kind = {
+    .tag = 't',
+    .serve = klx_trail_serve,
+    .modified = modified,
+    .save = save,
+    .load = load,
+    .free = free_trail,
+};
