@@ -39,7 +39,6 @@ static bool has_any(const struct klx_yaml_file *file, klx_str text, const char *
                     return true;
         for (klx_str rest = text; !file && rest.len;) {
             klx_str line = klx_str_cut(&rest, '\n');
-            klx_str_eat(&line, KLX_STR("\xef\xbb\xbf"));
             if (klx_str_is(klx_str_trim(klx_str_cut(&line, ':')), *keys))
                 return true;
         }
@@ -47,8 +46,11 @@ static bool has_any(const struct klx_yaml_file *file, klx_str text, const char *
     return false;
 }
 
-static bool is_config(klx_str text)
+static bool is_config(klx_str bytes)
 {
+    struct klx_buf normalised = {0};
+    klx_yaml_add_normalised(&normalised, bytes);
+    klx_str text = klx_buf_view(&normalised);
     struct klx_diagnostics ignored = {0};
     struct klx_yaml_file *file = klx_yaml_parse("", text, KLX_YAML_SECRET, &ignored);
     bool config =
@@ -56,6 +58,7 @@ static bool is_config(klx_str text)
         (file && has_any(file, text, vague_config_keys) && !has_any(file, text, rule_keys));
     klx_yaml_close(file);
     klx_diagnostics_free(&ignored);
+    klx_buf_free(&normalised);
     return config;
 }
 

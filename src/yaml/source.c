@@ -53,7 +53,7 @@ static unsigned common_margin(const struct klx_yaml_file *file)
     return margin == SIZE_MAX ? 0 : (unsigned)margin;
 }
 
-void klx_yaml_set_source(struct klx_yaml_file *file, klx_str bytes)
+void klx_yaml_add_normalised(struct klx_buf *out, klx_str bytes)
 {
     struct klx_buf scratch = {0};
     klx_str rest = as_utf8(bytes, &scratch);
@@ -62,12 +62,18 @@ void klx_yaml_set_source(struct klx_yaml_file *file, klx_str bytes)
         klx_str_eat(&rest, KLX_STR("\xef\xbb\xbf"));
         klx_str lines = klx_str_cut(&rest, '\n');
         do {
-            KLX_PUSH(file->line_starts, (uint32_t)file->source.len);
-            klx_buf_add(&file->source, klx_str_cut(&lines, '\r'));
-            klx_buf_add_byte(&file->source, '\n');
+            klx_buf_add(out, klx_str_cut(&lines, '\r'));
+            klx_buf_add_byte(out, '\n');
         } while (lines.len);
     }
     klx_buf_free(&scratch);
+}
+
+void klx_yaml_set_source(struct klx_yaml_file *file, klx_str bytes)
+{
+    klx_yaml_add_normalised(&file->source, bytes);
+    for (klx_str rest = klx_buf_view(&file->source); rest.len; klx_str_cut(&rest, '\n'))
+        KLX_PUSH(file->line_starts, (uint32_t)(file->source.len - rest.len));
     file->margin = common_margin(file);
 }
 
