@@ -26,7 +26,7 @@ OLD, NEW = "1.25.3", "1.34.3"
 ERRORS = (
     ("overload", "is not an metav1.Status"),
     ("overload", "unable to write a"),
-    ("leader-loss", "ost-timeout activity"),
+    ("leader-loss", " timeout.go:"),
     ("overload", "imeout or abort while handling"),
     ("authn", "invalid bearer token"),
     ("etcd-stall", "retrying of unary invoker failed"),

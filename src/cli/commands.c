@@ -1,12 +1,11 @@
 #include "commands.h"
 
 #pragma weak cli_watch
-#pragma weak cli_patterns
 #pragma weak cli_doctor
 const struct cli_command *const cli_commands[] = {
-    &cli_scan,       &cli_events,   &cli_test,  &cli_explain, &cli_runbook,
-    &cli_completion, &cli_manual,   &cli_check, &cli_rules,   &cli_watch,
-    &cli_doctor,     &cli_patterns, NULL,
+    &cli_scan,    &cli_events,     &cli_test,   &cli_explain, &cli_patterns,
+    &cli_runbook, &cli_completion, &cli_manual, &cli_check,   &cli_rules,
+    &cli_watch,   &cli_doctor,     NULL,
 };
 
 static const struct cli_flag log_flags[] = {

@@ -25,23 +25,20 @@ static int highest_first(const void *a, const void *b)
     return (left < right) - (left > right);
 }
 
-/* Reorders `values`. `rank` counts from 1. */
-static float nth_highest(float *values, size_t count, size_t rank)
+/* The highest level that enough of `values` reach. It reorders them. */
+static float recurring_level(float *values, size_t count)
 {
     klx_sort(values, count, sizeof *values, highest_first);
-    return values[rank - 1];
+    return values[KLX_BASELINE_RECURRENCES - 1];
 }
 
 static void fit_schedule(struct klx_baseline *baseline)
 {
-    /* The median of the hours that were seen; the others hold zeros, which sort last. */
-    int64_t seen = KLX_MIN(baseline->hour - baseline->since / KLX_HOUR, SCHEDULE_HOURS);
-    size_t rank = (size_t)KLX_MAX(seen / 2 + 1, KLX_BASELINE_RECURRENCES);
     for (size_t slot = 0; slot < SLOTS; slot++) {
         float column[SCHEDULE_HOURS];
         for (size_t ago = 1; ago <= SCHEDULE_HOURS; ago++)
             column[ago - 1] = baseline->peaks[CURRENT - ago * SLOTS + slot];
-        baseline->schedule[slot] = nth_highest(column, SCHEDULE_HOURS, rank);
+        baseline->schedule[slot] = recurring_level(column, SCHEDULE_HOURS);
     }
 }
 
@@ -53,7 +50,7 @@ static void fit(struct klx_baseline *baseline)
         float remainder = baseline->peaks[i] - baseline->schedule[i % SLOTS];
         maxima[i / SLOTS] = KLX_MAX(maxima[i / SLOTS], remainder);
     }
-    baseline->noise = nth_highest(maxima, HOURS, KLX_BASELINE_RECURRENCES);
+    baseline->noise = recurring_level(maxima, HOURS);
 }
 
 /* Makes the hour of `now` the current one, and returns the slot of `now` within it. */

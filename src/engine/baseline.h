@@ -1,9 +1,8 @@
 /* How high a measure usually peaks at a given time, learned from three days in constant memory.
  *
- * The history is split as in seasonal decomposition: the median at each time of the hour is the
+ * The history is split as in seasonal decomposition: what recurs at each time of the hour is the
  * schedule, and the hourly maxima of what remains are the noise (block maxima). Both are order
- * statistics, so an incident changes nothing until it has touched KLX_BASELINE_RECURRENCES hours.
- */
+ * statistics, so an incident moves neither before it has touched KLX_BASELINE_RECURRENCES hours. */
 #pragma once
 
 #include "klaxon/base/codec.h"

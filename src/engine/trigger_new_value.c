@@ -10,6 +10,7 @@
 #include "trigger.h"
 
 enum {
+    STEM_LETTERS = 16,
     MOST_VALUES = 16384, /* of a rule; the one that has been silent longest makes room */
     MOST_TIMES =
         2 * KLX_MAX_AT_LEAST, /* of all its pending values; beyond it they are known at once */
@@ -84,20 +85,25 @@ static void forget_most_silent(struct memory *memory)
     free_value(value);
 }
 
-static struct value *first_sight(const struct klx_turn *turn, uint64_t hash)
+/* The value under `hash`, now the one seen last; or NULL. */
+static struct value *recall(struct memory *memory, uint64_t hash)
 {
-    const struct klx_trigger *trigger = &turn->rule->trigger;
+    struct value *value = klx_map_get(&memory->values, key_of(&hash));
+    if (value) {
+        TAILQ_REMOVE(&memory->by_silence, value, link);
+        TAILQ_INSERT_TAIL(&memory->by_silence, value, link);
+    }
+    return value;
+}
+
+static struct value *remember(const struct klx_turn *turn, uint64_t hash)
+{
     struct memory *memory = turn->shared;
     if (memory->values.count == MOST_VALUES) {
         forget_most_silent(memory);
         ++*turn->lost;
     }
-    struct value *value = add_value(memory, hash);
-    if (turn->at.now - turn->at.rule_since >= trigger->new_value.learn) {
-        value->standing = PENDING;
-        value->until = turn->at.now + KLX_MAX(trigger->new_value.learn, trigger->new_value.within);
-    }
-    return value;
+    return add_value(memory, hash);
 }
 
 /* Each group has its own values. They share a table, so that a group can come and go. */
@@ -122,19 +128,61 @@ static void note_version(const struct klx_turn *turn)
     memory->upgraded_at = KLX_MIN(at->started_at, at->now);
 }
 
-/* A new version rewords messages, which then turn up one by one. An episode that they open is held
- * for as long as it takes to learn them, so that they make one alert and none is lost. */
+static bool is_of_patterns(const struct klx_turn *turn)
+{
+    return turn->rule->trigger.new_value.of->field.slot == KLX_F_PATTERN;
+}
+
+/* When the wording of the running version will have been learned. */
+static klx_time upgrade_end(const struct klx_turn *turn)
+{
+    const struct memory *memory = turn->shared;
+    return memory->upgraded_at + turn->rule->trigger.new_value.learn;
+}
+
+/* Notes how a pattern begins, and says whether an earlier one began alike. A move to structured
+ * logging changes a message's case, punctuation and end: "timeout or abort while handling: <*>"
+ * became "Timeout or abort while handling". */
+static bool share_stem(const struct klx_turn *turn, struct klx_event *event, klx_str pattern)
+{
+    char stem[1 + STEM_LETTERS] = {0}; /* no pattern starts with NUL */
+    for (size_t i = 0, len = 1; i < pattern.len && len < sizeof stem; i++)
+        if (klx_is_letter(pattern.ptr[i]))
+            stem[len++] = (char)(pattern.ptr[i] | 0x20);
+
+    uint64_t hash =
+        hash_in_group(turn->rule, event, klx_value_string((klx_str){stem, sizeof stem}));
+    if (recall(turn->shared, hash))
+        return true;
+    remember(turn, hash);
+    return false;
+}
+
+/* Reworded messages that share no stem turn up one by one. An episode that they open is held until
+ * they are learned, so that they make one alert and none is lost. */
 static void hold_after_upgrade(const struct klx_turn *turn, struct klx_verdict *verdict)
 {
-    const struct klx_trigger *trigger = &turn->rule->trigger;
-    const struct memory *memory = turn->shared;
-    klx_time learned = memory->upgraded_at + trigger->new_value.learn;
-    if (trigger->new_value.of->field.slot != KLX_F_PATTERN || turn->at.now >= learned)
-        return;
-    if (turn->firing || verdict->hold != KLX_HOLDS_NOT) {
+    bool is_open = turn->firing || verdict->hold != KLX_HOLDS_NOT;
+    if (is_open && is_of_patterns(turn) && turn->at.now < upgrade_end(turn)) {
         verdict->hold = KLX_HOLDS;
-        verdict->deadline = learned;
+        verdict->deadline = upgrade_end(turn);
     }
+}
+
+static struct value *first_sight(const struct klx_turn *turn, struct klx_event *event,
+                                 klx_value seen)
+{
+    const struct klx_trigger *trigger = &turn->rule->trigger;
+    klx_time now = turn->at.now;
+    bool is_reworded = is_of_patterns(turn) && seen.kind == KLX_STRING &&
+                       share_stem(turn, event, seen.string) && now < upgrade_end(turn);
+
+    struct value *value = remember(turn, hash_in_group(turn->rule, event, seen));
+    if (!is_reworded && now - turn->at.rule_since >= trigger->new_value.learn) {
+        value->standing = PENDING;
+        value->until = now + KLX_MAX(trigger->new_value.learn, trigger->new_value.within);
+    }
+    return value;
 }
 
 static bool admit(const struct klx_turn *turn, struct klx_event *event)
@@ -145,14 +193,9 @@ static bool admit(const struct klx_turn *turn, struct klx_event *event)
 
     struct memory *memory = turn->shared;
     note_version(turn);
-    uint64_t hash = hash_in_group(turn->rule, event, seen);
-    struct value *value = klx_map_get(&memory->values, key_of(&hash));
-    if (value) {
-        TAILQ_REMOVE(&memory->by_silence, value, link);
-        TAILQ_INSERT_TAIL(&memory->by_silence, value, link);
-    } else {
-        value = first_sight(turn, hash);
-    }
+    struct value *value = recall(memory, hash_in_group(turn->rule, event, seen));
+    if (!value)
+        value = first_sight(turn, event, seen);
     if (value->standing != KNOWN && turn->at.now > value->until)
         settle(memory, value, KNOWN);
     memory->admitted = value;

@@ -92,12 +92,11 @@ static int peak_around(const struct history *history, int time)
 static int usual_at(const struct history *history, int since, int now)
 {
     int hour = now / HOUR, schedule[12], maxima[72] = {0};
-    int median_rank = KLX_MIN(hour - since / HOUR, 24) / 2 + 1;
     for (int slot = 0; slot < 12; slot++) {
         int column[24];
         for (int ago = 1; ago <= 24; ago++)
             column[ago - 1] = peak_at(history, (hour - ago) * HOUR + slot * SLOT);
-        schedule[slot] = nth_highest(column, 24, KLX_MAX(median_rank, 5));
+        schedule[slot] = nth_highest(column, 24, 5);
         for (int ago = 1; ago <= 72; ago++) {
             int remainder = peak_at(history, (hour - ago) * HOUR + slot * SLOT) - schedule[slot];
             maxima[ago - 1] = KLX_MAX(maxima[ago - 1], remainder);

@@ -92,32 +92,56 @@ static void the_value_that_was_silent_longest_makes_room(void **state)
     scenario_end(&s);
 }
 
-/* Three new patterns, twenty minutes apart, after a start as `version`. */
-static const char *episodes_after_start(struct scenario *s, const char *version)
+/* A process that has logged one pattern starts again as `version`. */
+static void start_again(struct scenario *s, const char *version)
 {
     scenario_start(
-        s,
-        "events: [{event: say, from: log, where: message == \"say\", set: {pattern: attrs.what}}]\n"
-        "rules: [{alert: A, event: say, new_value: {of: pattern, learn: 1h}}]");
+        s, "events:\n"
+           "  - {event: say, from: log, where: message == \"say\", set: {pattern: attrs.what}}\n"
+           "rules: [{alert: A, event: say, new_value: {of: pattern, learn: 1h}}]");
     scenario_log(s, 0, "boot version=v1.30.1");
-    scenario_log(s, 1, "say what=old");
+    scenario_log(s, 1, "say what=post-timeout_activity_-_time-elapsed:");
     scenario_log(s, 10000, "boot version=%s", version);
+}
+
+static void say_three_things(struct scenario *s)
+{
     for (int i = 0; i < 3; i++) {
-        scenario_log(s, 10100 + 1200 * i, "say what=p%d", i);
+        scenario_log(s, 10100 + 1200 * i, "say what=%c", 'a' + i);
         scenario_restart(s);
     }
     scenario_wait(s, 20000);
-    return scenario_take_transcript(s);
 }
 
 static void the_new_patterns_of_an_upgrade_make_one_episode(void **state)
 {
     struct scenario s = {0};
-    assert_string_equal(episodes_after_start(&s, "v1.31.0"), "passed A 10100-13900 x3");
+    start_again(&s, "v1.31.0");
+    say_three_things(&s);
+    assert_heard(&s, "passed A 10100-13900 x3");
     scenario_end(&s);
-    assert_string_equal(episodes_after_start(&s, "v1.30.1"), "passed A 10100-10400 x1\n"
-                                                             "passed A 11300-11600 x1\n"
-                                                             "passed A 12500-12800 x1");
+}
+
+static void a_restart_is_no_upgrade(void **state)
+{
+    struct scenario s = {0};
+    start_again(&s, "v1.30.1");
+    say_three_things(&s);
+    assert_heard(&s, "passed A 10100-10400 x1\n"
+                     "passed A 11300-11600 x1\n"
+                     "passed A 12500-12800 x1");
+    scenario_end(&s);
+}
+
+static void a_pattern_that_begins_alike_is_known_only_after_an_upgrade(void **state)
+{
+    struct scenario s = {0};
+    start_again(&s, "v1.31.0");
+    scenario_log(&s, 13599, "say what=Post-timeout_activity");
+    scenario_log(&s, 13600, "say what=Post-timeout_activity");
+    scenario_log(&s, 13601, "say what=Post-timeout_activity_again");
+    scenario_wait(&s, 13601);
+    assert_heard(&s, "fired A 13601- x1");
     scenario_end(&s);
 }
 
@@ -131,6 +155,8 @@ int main(void)
         cmocka_unit_test(each_group_has_its_own_values),
         cmocka_unit_test(the_value_that_was_silent_longest_makes_room),
         cmocka_unit_test(the_new_patterns_of_an_upgrade_make_one_episode),
+        cmocka_unit_test(a_restart_is_no_upgrade),
+        cmocka_unit_test(a_pattern_that_begins_alike_is_known_only_after_an_upgrade),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
