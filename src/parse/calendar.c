@@ -29,9 +29,26 @@ static klx_time latest_by(klx_time wall, klx_time limit)
     return wall;
 }
 
-static klx_time nearest_to(klx_time wall, klx_time reference)
+/* Whether the year last found for that day puts `wall` close to `reference`. */
+static bool is_cached(const struct klx_calendar *calendar, klx_time wall, klx_time reference)
 {
-    return latest_by(wall, reference + YEAR / 2);
+    return wall / KLX_DAY == calendar->cached_day &&
+           klx_distance(wall + calendar->cached_shift, reference) < 2 * KLX_DAY;
+}
+
+static klx_time place_by(struct klx_calendar *calendar, klx_time wall, klx_time limit)
+{
+    klx_time placed = latest_by(wall, limit);
+    calendar->cached_day = wall / KLX_DAY;
+    calendar->cached_shift = placed - wall;
+    return placed;
+}
+
+static klx_time nearest_to(struct klx_calendar *calendar, klx_time wall, klx_time reference)
+{
+    if (is_cached(calendar, wall, reference))
+        return wall + calendar->cached_shift;
+    return place_by(calendar, wall, reference + YEAR / 2);
 }
 
 static klx_time end_of_year(int year)
@@ -54,16 +71,10 @@ static klx_time latest_possible(const struct klx_calendar *calendar)
 
 static klx_time with_year(struct klx_calendar *calendar, klx_time wall)
 {
-    int64_t day = wall / KLX_DAY;
-    if (day == calendar->cached_day && calendar->last != KLX_NEVER &&
-        klx_distance(wall + calendar->cached_shift, calendar->last) < 2 * KLX_DAY)
+    if (calendar->last != KLX_NEVER && is_cached(calendar, wall, calendar->last))
         return wall + calendar->cached_shift;
-
-    klx_time placed = latest_by(wall, latest_possible(calendar));
     calendar->guessed |= !calendar->dated && !calendar->options->year;
-    calendar->cached_day = day;
-    calendar->cached_shift = placed - wall;
-    return placed;
+    return place_by(calendar, wall, latest_possible(calendar));
 }
 
 static klx_duration local_offset(klx_time wall)
@@ -105,7 +116,8 @@ static klx_duration offset_at(struct klx_calendar *calendar, klx_time wall)
 
 static void learn_offset(struct klx_calendar *calendar, klx_duration offset)
 {
-    if (calendar->options->zone.named && offset == named_offset(calendar, calendar->last + offset))
+    if (calendar->options->zone.named && !calendar->zoned &&
+        offset == named_offset(calendar, calendar->last + offset))
         return; /* the name also knows when the offset will change */
     if (!calendar->zoned)
         calendar->first_offset = offset;
@@ -130,9 +142,9 @@ static bool same_instant(klx_time wall, klx_time time, klx_duration *offset)
     return klx_distance(wall - *offset, time) <= WRAPPING_DELAY;
 }
 
-static klx_time wall_near(const struct klx_stamp *stamp, klx_time time)
+static klx_time wall_near_last(struct klx_calendar *calendar, const struct klx_stamp *stamp)
 {
-    return stamp->dated ? stamp->wall : nearest_to(stamp->wall, time);
+    return stamp->dated ? stamp->wall : nearest_to(calendar, stamp->wall, calendar->last);
 }
 
 /* The lines beside one that names its offset come from the same clock. A Z says less, since many
@@ -153,17 +165,17 @@ static void place_wrapped(struct klx_calendar *calendar, const struct klx_stamp 
     klx_duration offset;
     if (own->zoned && !envelope->zoned) {
         calendar->last = instant(calendar, own);
-        if (same_instant(wall_near(envelope, calendar->last), calendar->last, &offset))
+        if (same_instant(wall_near_last(calendar, envelope), calendar->last, &offset))
             learn_offset(calendar, offset);
         return;
     }
     struct klx_stamp outer = *envelope;
     if (own->dated && !outer.dated)
-        klx_calendar_date(&outer, own);
+        klx_calendar_date(calendar, &outer, own);
     calendar->last = instant(calendar, &outer);
     if (own->grain >= outer.grain)
         return;
-    klx_time wall = wall_near(own, calendar->last);
+    klx_time wall = wall_near_last(calendar, own);
     if (same_instant(wall, calendar->last, &offset))
         calendar->last = wall - offset;
 }
@@ -200,9 +212,10 @@ klx_time klx_calendar_place_clock(struct klx_calendar *calendar, klx_duration cl
     return calendar->last;
 }
 
-void klx_calendar_date(struct klx_stamp *stamp, const struct klx_stamp *other)
+void klx_calendar_date(struct klx_calendar *calendar, struct klx_stamp *stamp,
+                       const struct klx_stamp *other)
 {
-    stamp->wall = nearest_to(stamp->wall, other->wall);
+    stamp->wall = nearest_to(calendar, stamp->wall, other->wall);
     stamp->dated = true;
     if (other->zoned && !stamp->zoned) {
         stamp->zoned = true;

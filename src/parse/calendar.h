@@ -32,7 +32,8 @@ klx_time klx_calendar_place(struct klx_calendar *calendar, const struct klx_stam
 klx_time klx_calendar_place_clock(struct klx_calendar *calendar, klx_duration clock);
 
 /* Gives `stamp` the year, and any zone, of `other`: a dated stamp of about the same moment. */
-void klx_calendar_date(struct klx_stamp *stamp, const struct klx_stamp *other);
+void klx_calendar_date(struct klx_calendar *calendar, struct klx_stamp *stamp,
+                       const struct klx_stamp *other);
 
 /* Starts `calendar` with what `scout` has learnt by reading ahead in the same input. */
 void klx_calendar_adopt(struct klx_calendar *calendar, const struct klx_calendar *scout);

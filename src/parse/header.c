@@ -7,37 +7,25 @@ enum {
     LATEST_STAMP = 128, /* how far into a plain line its timestamp may start */
 };
 
-static int two_digits(const char *at)
-{
-    return klx_is_digit(at[0]) && klx_is_digit(at[1]) ? (at[0] - '0') * 10 + at[1] - '0' : 0;
-}
-
 bool klx_header_klog(klx_str line, struct klx_header *header)
 {
-    if (line.len < sizeof "I0422 06:06:17 a:1]" - 1 || line.ptr[5] != ' ')
+    if (line.len < sizeof "I0422 06:06:17 a:1]" - 1)
         return false;
+    klx_str rest = {line.ptr + 1, line.len - 1};
     header->level = klx_level_of_letter(line.ptr[0]);
-    struct klx_civil date = {KLX_ANY_YEAR, two_digits(line.ptr + 1),
-                             .day = two_digits(line.ptr + 3)};
-    klx_time midnight;
-    klx_str rest = klx_str_from(line, 6);
-    header->stamp = (struct klx_stamp){0};
-    if (!header->level || !klx_time_from_civil(date, &midnight) ||
-        !klx_stamp_eat_clock(&rest, &header->stamp) || !klx_is_space(klx_peek(rest, 0)))
+    if (!header->level || !klx_stamp_eat_klog(&rest, &header->stamp) ||
+        !klx_is_space(klx_peek(rest, 0)))
         return false;
-    header->stamp.wall += midnight;
+    const char *bracket = memchr(rest.ptr, ']', KLX_MIN(rest.len, LONGEST_CALLER));
+    if (!bracket || !klx_is_digit(bracket[-1]))
+        return false;
 
-    size_t at = 0;
-    while (at < rest.len && (klx_is_space(rest.ptr[at]) || klx_is_digit(rest.ptr[at])))
-        at++;
-    while (!klx_is_space(rest.ptr[at - 1]))
-        at--; /* those digits were the start of the file's name */
-    rest = klx_str_from(rest, at);
-    size_t end = klx_str_find_byte(klx_str_head(rest, LONGEST_CALLER), ']');
-    if (end == KLX_NOT_FOUND || !klx_is_digit(klx_peek(rest, end - 1)))
+    /* The process id is of no use. Searching for its end costs less than walking its padding. */
+    const char *space = memrchr(rest.ptr, ' ', (size_t)(bracket - rest.ptr));
+    if (!space || !(klx_is_digit(space[-1]) || space == rest.ptr))
         return false;
-    header->caller = klx_str_head(rest, end);
-    header->body = klx_str_from(rest, end + 1);
+    header->caller = klx_str_between(space + 1, bracket);
+    header->body = klx_str_between(bracket + 1, line.ptr + line.len);
     klx_eat_byte(&header->body, ' ');
     return true;
 }
@@ -187,21 +175,31 @@ bool klx_header_bare(klx_str line, struct klx_header *header)
     return false;
 }
 
-bool klx_trace_tag_eat(klx_str *text, int64_t *id)
+bool klx_opening_read(klx_str line, struct klx_opening *opening)
 {
-    klx_str rest = *text;
-    if (!klx_str_eat(&rest, KLX_STR("Trace[")) || !klx_str_eat_integer(&rest, id) ||
-        !klx_str_eat(&rest, KLX_STR("]:")))
-        return false;
-    *text = rest;
+    enum {
+        LONGEST_ID = 20
+    };
+    opening->has_header = klx_header_klog(line, &opening->header);
+    opening->body = opening->has_header ? opening->header.body : line;
+    opening->trace_id = (klx_str){0};
+
+    klx_str rest = opening->body;
+    if (rest.len < sizeof "Trace[" || memcmp(rest.ptr, "Trace[", sizeof "Trace[" - 1) != 0)
+        return opening->has_header;
+    rest = klx_str_from(rest, sizeof "Trace[" - 1);
+    size_t length = klx_str_find_byte(klx_str_head(rest, LONGEST_ID + 1), ']');
+    if (length == KLX_NOT_FOUND || !klx_is_digit(rest.ptr[0]) || klx_peek(rest, length + 1) != ':')
+        return opening->has_header;
+    opening->trace_id = klx_str_head(rest, length);
+    opening->body = klx_str_from(rest, length + 2);
     return true;
 }
 
 bool klx_klog_starts(klx_str text)
 {
-    struct klx_header header;
-    int64_t id;
-    return klx_header_klog(text, &header) || klx_trace_tag_eat(&text, &id);
+    struct klx_opening opening;
+    return klx_is_capital(klx_peek(text, 0)) && klx_opening_read(text, &opening);
 }
 
 bool klx_logfmt_starts(klx_str text)

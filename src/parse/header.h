@@ -26,10 +26,17 @@ bool klx_header_bare(klx_str line, struct klx_header *header);
 /* What a line that is known to be a record says of its level. */
 void klx_header_level_only(klx_str line, struct klx_header *header);
 
-/* Removes "Trace[797100394]:". */
-bool klx_trace_tag_eat(klx_str *text, int64_t *id);
+/* A klog header, a trace's tag ("Trace[797100394]:"), or the one and then the other. */
+struct klx_opening {
+    bool has_header;
+    struct klx_header header;
+    klx_str trace_id; /* empty without a tag */
+    klx_str body;     /* what follows both */
+};
 
-/* Whether a klog header or a trace's tag starts `text`. Nothing else looks like them. */
+bool klx_opening_read(klx_str line, struct klx_opening *opening);
+
+/* Whether `text` has such an opening. Nothing else looks like one. */
 bool klx_klog_starts(klx_str text);
 
 /* Whether `text` starts with one of the keys that logfmt lines start with. */

@@ -1,125 +1,134 @@
 #include "keys.h"
 
-#include <strings.h>
+#include "syntax.h"
 
-#include "klaxon/base/alloc.h"
-
-#define OWN(name, role)                           \
-    {                                             \
-        KLX_STR_INIT(name), KLX_KEY_##role, false \
-    }
-#define SHIPPED(name, role)                      \
-    {                                            \
-        KLX_STR_INIT(name), KLX_KEY_##role, true \
-    }
-
-/* In lower case, and within a role from the most telling to the least. */
-static const struct {
-    klx_str name;
-    enum klx_role role;
-    bool shipped;
-} keys[] = {
-    OWN("msg", TEXT),
-    OWN("message", TEXT),
-    SHIPPED("@message", TEXT),
-    SHIPPED("textpayload", TEXT),
-    OWN("log", TEXT),
-    SHIPPED("log_s", TEXT),
-    SHIPPED("logmessage", TEXT),
-    SHIPPED("logentry", TEXT),
-    SHIPPED("_raw", TEXT),
-    OWN("_msg", TEXT),
-    OWN("short_message", TEXT),
-    OWN("@m", TEXT),
-    OWN("body", TEXT),
-    OWN("content", TEXT),
-    OWN("text", TEXT),
-    OWN("event", TEXT),
-    OWN("line", TEXT),
-
-    OWN("ts", TIME),
-    OWN("time", TIME),
-    OWN("timestamp", TIME),
-    OWN("@timestamp", TIME),
-    SHIPPED("__realtime_timestamp", TIME),
-    SHIPPED("timegenerated", TIME),
-    OWN("_time", TIME),
-    OWN("@t", TIME),
-    OWN("t", TIME),
-    OWN("datetime", TIME),
-    OWN("asctime", TIME),
-    OWN("time_local", TIME),
-    OWN("time_iso8601", TIME),
-    OWN("start_time", TIME),
-    OWN("date", TIME),
-
-    OWN("level", LEVEL),
-    OWN("severity", LEVEL),
-    OWN("lvl", LEVEL),
-    OWN("levelname", LEVEL),
-    OWN("loglevel", LEVEL),
-    OWN("log_level", LEVEL),
-    OWN("@l", LEVEL),
-    OWN("priority", LEVEL),
-
-    OWN("caller", CALLER),
-    OWN("v", VERBOSITY),
-    OWN("auditid", AUDIT_ID),
-    OWN("requestreceivedtimestamp", RECEIVED),
-    OWN("stagetimestamp", STAGED),
-
-    SHIPPED("logstreamname", PROCESS),
-    SHIPPED("@logstream", PROCESS),
-    SHIPPED("logstream", PROCESS),
-    OWN("pod_name", PROCESS),
-    OWN("podname", PROCESS),
-    OWN("pod", PROCESS),
-    OWN("pod_s", PROCESS),
-
-    OWN("container_name", PROGRAM),
-    OWN("containername", PROGRAM),
-    OWN("container", PROGRAM),
-    OWN("component_name", PROGRAM),
-    OWN("category", PROGRAM),
-    OWN("syslog_identifier", PROGRAM),
-    OWN("_systemd_unit", PROGRAM),
-
-    OWN("_hostname", HOST),
-    OWN("stream", PIPE),
-    OWN("file", SOURCE_FILE),
-    SHIPPED("sourcelocation", SOURCE_LOCATION),
-
-    OWN("events", LIST),
-    OWN("items", LIST),
-    OWN("records", LIST),
-    OWN("entries", LIST),
-    OWN("results", LIST),
-    OWN("value", LIST),
-    OWN("data", LIST),
-    OWN("logs", LIST),
-    OWN("streams", LIST),
-    OWN("hits", INNER_LIST),
-    OWN("result", INNER_LIST),
-    OWN("logevents", BATCH),
-    OWN("values", BATCH),
-
-    SHIPPED("kubernetes", SHIPPER),
-    SHIPPED("ingestiontime", SHIPPER),
-    SHIPPED("insertid", SHIPPER),
-    SHIPPED("operationname", SHIPPER),
+enum {
+    LONGEST_KEY = 24,
+    DOTTED_RANK = 100
 };
+
+#define OWN(name, role, rank)           \
+    {                                   \
+        KLX_STR_INIT(name),             \
+        {                               \
+            KLX_KEY_##role, rank, false \
+        }                               \
+    }
+#define SHIPPED(name, role, rank)      \
+    {                                  \
+        KLX_STR_INIT(name),            \
+        {                              \
+            KLX_KEY_##role, rank, true \
+        }                              \
+    }
+
+/* In lower case, and sorted by length and then by name. */
+static const struct row {
+    klx_str name;
+    struct klx_key key;
+} rows[] = {
+    OWN("t", TIME, 9),
+    OWN("v", VERBOSITY, 1),
+    OWN("@l", LEVEL, 7),
+    OWN("@m", TEXT, 12),
+    OWN("@t", TIME, 8),
+    OWN("ts", TIME, 1),
+    OWN("log", TEXT, 5),
+    OWN("lvl", LEVEL, 3),
+    OWN("msg", TEXT, 1),
+    OWN("pod", PROCESS, 6),
+    OWN("_msg", TEXT, 10),
+    SHIPPED("_raw", TEXT, 9),
+    OWN("body", TEXT, 13),
+    OWN("data", LIST, 7),
+    OWN("date", TIME, 15),
+    OWN("file", SOURCE_FILE, 1),
+    OWN("hits", INNER_LIST, 1),
+    OWN("line", TEXT, 17),
+    OWN("logs", LIST, 8),
+    OWN("text", TEXT, 15),
+    OWN("time", TIME, 2),
+    OWN("_time", TIME, 7),
+    OWN("event", TEXT, 16),
+    OWN("items", LIST, 2),
+    OWN("level", LEVEL, 1),
+    SHIPPED("log_s", TEXT, 6),
+    OWN("pod_s", PROCESS, 7),
+    OWN("value", LIST, 6),
+    OWN("caller", CALLER, 1),
+    OWN("events", LIST, 1),
+    OWN("result", INNER_LIST, 2),
+    OWN("stream", PIPE, 1),
+    OWN("values", BATCH, 2),
+    OWN("asctime", TIME, 11),
+    OWN("auditid", AUDIT_ID, 1),
+    OWN("content", TEXT, 14),
+    OWN("entries", LIST, 4),
+    OWN("message", TEXT, 2),
+    OWN("podname", PROCESS, 5),
+    OWN("records", LIST, 3),
+    OWN("results", LIST, 5),
+    OWN("streams", LIST, 9),
+    SHIPPED("@message", TEXT, 3),
+    OWN("category", PROGRAM, 5),
+    OWN("datetime", TIME, 10),
+    SHIPPED("insertid", SHIPPER, 3),
+    SHIPPED("logentry", TEXT, 8),
+    OWN("loglevel", LEVEL, 5),
+    OWN("pod_name", PROCESS, 4),
+    OWN("priority", LEVEL, 8),
+    OWN("severity", LEVEL, 2),
+    OWN("_hostname", HOST, 1),
+    OWN("container", PROGRAM, 3),
+    OWN("levelname", LEVEL, 4),
+    OWN("log_level", LEVEL, 6),
+    OWN("logevents", BATCH, 1),
+    SHIPPED("logstream", PROCESS, 3),
+    OWN("timestamp", TIME, 3),
+    SHIPPED("@logstream", PROCESS, 2),
+    OWN("@timestamp", TIME, 4),
+    SHIPPED("kubernetes", SHIPPER, 1),
+    SHIPPED("logmessage", TEXT, 7),
+    OWN("start_time", TIME, 14),
+    OWN("time_local", TIME, 12),
+    SHIPPED("textpayload", TEXT, 4),
+    OWN("time_iso8601", TIME, 13),
+    OWN("_systemd_unit", PROGRAM, 7),
+    OWN("containername", PROGRAM, 2),
+    SHIPPED("ingestiontime", SHIPPER, 2),
+    SHIPPED("logstreamname", PROCESS, 1),
+    SHIPPED("operationname", SHIPPER, 4),
+    OWN("short_message", TEXT, 11),
+    SHIPPED("timegenerated", TIME, 6),
+    OWN("component_name", PROGRAM, 4),
+    OWN("container_name", PROGRAM, 1),
+    SHIPPED("sourcelocation", SOURCE_LOCATION, 1),
+    OWN("stagetimestamp", STAGED, 1),
+    OWN("syslog_identifier", PROGRAM, 6),
+    SHIPPED("__realtime_timestamp", TIME, 5),
+    OWN("requestreceivedtimestamp", RECEIVED, 1),
+};
+
+static int compare(const void *name, const void *row)
+{
+    klx_str a = *(const klx_str *)name, b = ((const struct row *)row)->name;
+    if (a.len != b.len)
+        return KLX_ORDER(a.len, b.len);
+    for (size_t i = 0; i < a.len; i++) {
+        int lower = klx_is_capital(a.ptr[i]) ? a.ptr[i] | 0x20 : a.ptr[i];
+        if (lower != b.ptr[i])
+            return lower - b.ptr[i];
+    }
+    return 0;
+}
 
 struct klx_key klx_key_of(klx_str name)
 {
     const char *dot = name.len ? memrchr(name.ptr, '.', name.len) : NULL;
     if (dot)
         name = klx_str_between(dot + 1, name.ptr + name.len);
-    for (unsigned i = 0; i < KLX_COUNT(keys); i++) {
-        if (name.len == keys[i].name.len && (name.ptr[0] | 0x20) == (keys[i].name.ptr[0] | 0x20) &&
-            strncasecmp(name.ptr, keys[i].name.ptr, name.len) == 0) {
-            unsigned rank = 1 + i + (dot ? (unsigned)KLX_COUNT(keys) : 0);
-            return (struct klx_key){keys[i].role, rank, keys[i].shipped};
-        }
-    }
-    return (struct klx_key){KLX_KEY_OTHER, 1, false};
+    const struct row *row = bsearch(&name, rows, KLX_COUNT(rows), sizeof *rows, compare);
+    struct klx_key key = row ? row->key : (struct klx_key){KLX_KEY_OTHER, 1, false};
+    key.rank += dot ? DOTTED_RANK : 0;
+    return key;
 }

@@ -125,7 +125,7 @@ struct klx_held {
 };
 
 struct klx_open_trace {
-    int64_t id;
+    uint64_t id; /* the hash of its digits */
     klx_time time;
     klx_duration total; /* negative until it is known */
     bool has_header, has_end;
@@ -197,8 +197,8 @@ klx_str klx_without_colour(klx_str line, struct klx_buf *out);
 /* runon.c: text that has lost its newlines. These give the offset at which the second record of
  * `line` starts, or KLX_NOT_FOUND. */
 
-/* `line` starts with a klog header or a trace's tag. `proven` says that it was split off before. */
-size_t klx_runon_klog(klx_str line, bool proven);
+/* `first` is the opening of `line`. `proven` says that `line` was itself split off. */
+size_t klx_runon_klog(klx_str line, const struct klx_opening *first, bool proven);
 
 /* `line` starts with a CRI, syslog or capnslog stamp. */
 size_t klx_runon_stamped(klx_str line, struct klx_arena *scratch);
@@ -245,8 +245,9 @@ bool klx_is_log_line(klx_str text, struct klx_arena *scratch);
 
 /* wrapper.c */
 
-/* Reads an object or an array as a record, or for the records in it. False if it has none. */
-bool klx_wrapper_read(struct klx_parser *parser, klx_str json, struct klx_envelope envelope);
+/* Reads the object or array that `*json` starts with as a record, or for the records in it, and
+ * removes it. False, with nothing removed, if it has none. */
+bool klx_wrapper_read(struct klx_parser *parser, klx_str *json, struct klx_envelope envelope);
 
 /* logfmt.c */
 
@@ -277,8 +278,8 @@ bool klx_records_unfinished(const struct klx_parser *parser);
 
 /* traces.c */
 
-/* Takes a line that has a trace's tag, after `header` if that is not NULL; else returns false. */
-bool klx_traces_line(struct klx_parser *parser, klx_str line, const struct klx_header *header,
+/* Takes a line whose `opening` has a trace's tag. */
+void klx_traces_line(struct klx_parser *parser, klx_str line, const struct klx_opening *opening,
                      const struct klx_envelope *envelope);
 
 /* Emits the open traces that `stream` has left behind by `now`. */

@@ -106,18 +106,20 @@ static size_t last_record_at(struct klx_parser *parser, klx_str line)
     klx_str rest = line;
     klx_str_eat(&rest, KLX_STR(BOM));
     klx_eat_any(&rest, " \t>");
-    bool klog = klx_klog_starts(rest);
-    size_t last = 0;
-    while (klog || first_line) {
-        size_t at =
-            klog ? klx_runon_klog(rest, last > 0) : klx_runon_stamped(rest, &parser->line_scratch);
-        if (at == KLX_NOT_FOUND)
-            break;
-        rest = klx_str_from(rest, at);
-        if (!klog || klx_klog_starts(rest))
-            last = line.len - rest.len;
+    for (size_t last = 0;; last = line.len - rest.len) {
+        struct klx_opening opening;
+        size_t length = KLX_NOT_FOUND;
+        if (klx_opening_read(rest, &opening))
+            length = klx_runon_klog(rest, &opening, last > 0);
+        else if (klx_peek(rest, 0) == '{')
+            length = klx_bracketed_length(rest);
+        else if (first_line)
+            length = klx_runon_stamped(rest, &parser->line_scratch);
+        if (length == KLX_NOT_FOUND)
+            return last;
+        rest = klx_str_from(rest, length);
+        klx_eat_spaces(&rest);
     }
-    return last;
 }
 
 /* Passes on the start of the line in hand, which keeps its number. */

@@ -93,7 +93,8 @@ void klx_emit(struct klx_parser *parser, struct klx_event *event, klx_str raw, k
         klx_event_set(event, KLX_F_COMPONENT, klx_value_string(component));
     parser->stats.year_guessed = parser->calendar.guessed;
     parser->sink(parser->context, event, stream);
-    klx_arena_reset(&parser->event_scratch);
+    if (parser->event_scratch.used)
+        klx_arena_reset(&parser->event_scratch);
 }
 
 void klx_not_understood(struct klx_parser *parser, uint64_t lines, uint64_t first)
@@ -120,6 +121,8 @@ void klx_recycle(struct klx_parser *parser, struct klx_buf *buf)
 
 static void keep_name(struct klx_buf *buf, klx_str name)
 {
+    if (klx_str_equal((klx_str){buf->data, buf->len}, name))
+        return;
     klx_buf_rewind(buf, 0);
     klx_buf_add(buf, name);
 }

@@ -123,7 +123,7 @@ static bool record_starts(const struct walk *walk, klx_str text)
 }
 
 /* " stderr F ". */
-static bool eat_cri(klx_str text, struct klx_prefix *prefix)
+static bool eat_cri(klx_str text, struct klx_stamp *stamp, struct klx_prefix *prefix)
 {
     prefix->pipe = klx_str_eat(&text, KLX_STR(" stderr "));
     if (!prefix->pipe && !klx_str_eat(&text, KLX_STR(" stdout ")))
@@ -131,6 +131,7 @@ static bool eat_cri(klx_str text, struct klx_prefix *prefix)
     prefix->partial = klx_eat_byte(&text, 'P');
     if ((!prefix->partial && !klx_eat_byte(&text, 'F')) || (text.len && !klx_eat_byte(&text, ' ')))
         return false;
+    stamp->grain = 1; /* Go drops the zeros at its end */
     prefix->kind = KLX_PREFIX_CRI;
     prefix->content = text;
     return true;
@@ -255,9 +256,7 @@ static bool step(struct walk *walk, struct klx_prefix *prefix)
     struct klx_stamp stamp;
     bool after_level = walk->after_level;
     if (eat_stamp(walk, &stamp)) {
-        bool cri = stamp.zoned && eat_cri(walk->rest, prefix);
-        if (cri)
-            stamp.grain = 1; /* Go drops the zeros at its end */
+        bool cri = eat_cri(walk->rest, &stamp, prefix);
         klx_stamp_refine(&walk->envelope.stamp, stamp);
         return cri || (!after_level && eat_syslog(walk, stamp, prefix));
     }
@@ -286,7 +285,8 @@ static struct klx_prefix walk_line(klx_str line, bool whole, struct klx_envelope
 
     struct klx_prefix found = {.kind = KLX_PREFIX_NONE, .content = line};
     while (found.kind < KLX_PREFIX_SYSLOG && walk.count < MOST_WORDS) {
-        klx_eat_any(&walk.rest, DECORATION);
+        if (!klx_is_alnum(klx_peek(walk.rest, 0)))
+            klx_eat_any(&walk.rest, DECORATION);
         bool quoted = klx_is_string(walk.rest);
         if (line.len - walk.rest.len > KLX_LONGEST_PREFIX || (quoted && !at_cell(&walk)) ||
             (!walk.rest.len && !whole))
@@ -310,6 +310,15 @@ static struct klx_prefix walk_line(klx_str line, bool whole, struct klx_envelope
 struct klx_prefix klx_prefix_read(klx_str line, struct klx_envelope *envelope,
                                   struct klx_arena *scratch)
 {
+    /* A container's log is the usual input, and its lines need no walk. */
+    struct klx_prefix prefix;
+    struct klx_stamp stamp;
+    klx_str rest = line;
+    if (klx_peek(line, 10) == 'T' && klx_stamp_eat(&rest, &stamp) &&
+        eat_cri(rest, &stamp, &prefix)) {
+        envelope->stamp = stamp;
+        return prefix;
+    }
     return walk_line(line, false, envelope, scratch);
 }
 

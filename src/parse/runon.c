@@ -46,39 +46,20 @@ static bool is_quoted(klx_str line, size_t *checked, size_t at)
     return *checked > at;
 }
 
-/* The record that a line starts with. */
-struct first {
-    struct klx_header header;
-    size_t body_at;
-    bool is_trace;
-    int64_t trace_id;
-    bool is_whole_trace_header; /* the line ends as it would if it were nothing else */
-};
-
-static struct first first_of(klx_str line)
+static bool may_follow(const struct klx_opening *first, klx_str line, size_t at)
 {
-    struct first first = {0};
-    klx_str body = klx_header_klog(line, &first.header) ? first.header.body : line;
-    first.is_trace = klx_trace_tag_eat(&body, &first.trace_id);
-    first.body_at = line.len - body.len;
-    first.is_whole_trace_header = first.is_trace && klx_str_starts(body, KLX_STR(" \"")) &&
-                                  klx_str_ends(klx_strip_end(body, " "), KLX_STR("):"));
-    return first;
-}
-
-static bool may_follow(const struct first *first, klx_str before, klx_str next)
-{
-    struct klx_header header;
-    int64_t id;
-    /* No client knows the random id that its request's trace will get. */
-    if (first->is_whole_trace_header)
-        return klx_trace_tag_eat(&next, &id) && id == first->trace_id;
-    if (first->is_trace)
-        return true;
-    if (!klx_header_klog(next, &header))
-        return klx_is_space(klx_last(before));
-    return header.stamp.wall > first->header.stamp.wall - KLX_HOUR ||
-           header.stamp.wall < first->header.stamp.wall - 300 * KLX_DAY; /* New Year */
+    struct klx_opening next;
+    klx_opening_read(klx_str_from(line, at), &next);
+    if (first->trace_id.len) {
+        /* The line may be just a trace's header. No client knows the id that its trace will get. */
+        bool may_be_whole = klx_str_starts(first->body, KLX_STR(" \"")) &&
+                            klx_str_ends(klx_strip_end(line, " "), KLX_STR("):"));
+        return !may_be_whole || klx_str_equal(next.trace_id, first->trace_id);
+    }
+    if (!next.has_header)
+        return klx_is_space(line.ptr[at - 1]);
+    klx_duration later = next.header.stamp.wall - first->header.stamp.wall;
+    return later > -KLX_HOUR || later < -300 * KLX_DAY; /* or across New Year */
 }
 
 /* The etcd client writes JSON among the API server's text. */
@@ -89,37 +70,19 @@ static size_t json_or(klx_str line, size_t limit)
     return at == KLX_NOT_FOUND || is_quoted(line, &checked, at) ? limit : at + 1;
 }
 
-static size_t search(klx_str line, bool proven)
+size_t klx_runon_klog(klx_str line, const struct klx_opening *first, bool proven)
 {
-    struct first first = first_of(line);
-    size_t checked = first.body_at;
-    for (klx_str rest = klx_str_from(line, first.body_at); rest.len;) {
-        size_t bracket = klx_str_find_byte(rest, ']');
-        if (bracket == KLX_NOT_FOUND)
-            break;
-        rest = klx_str_from(rest, bracket + 1);
-        size_t at = start_before(line, line.len - rest.len - 1);
-        if (at < first.body_at || at == 0 || (!first.is_trace && is_quoted(line, &checked, at)))
+    size_t body_at = line.len - first->body.len, checked = body_at;
+    const char *end = line.ptr + line.len;
+    for (const char *bracket = first->body.ptr;
+         (bracket = memchr(bracket, ']', (size_t)(end - bracket))); bracket++) {
+        size_t at = start_before(line, (size_t)(bracket - line.ptr));
+        if (at < body_at || (!first->trace_id.len && is_quoted(line, &checked, at)))
             continue;
-        if (proven || may_follow(&first, klx_str_head(line, at), klx_str_from(line, at)))
+        if (proven || may_follow(first, line, at))
             return json_or(line, at);
     }
     return proven ? json_or(line, KLX_NOT_FOUND) : KLX_NOT_FOUND;
-}
-
-size_t klx_runon_klog(klx_str line, bool proven)
-{
-    if (proven)
-        return search(line, true);
-    /* This runs for every line. Most have no second `]` after a digit, and go no further. */
-    klx_str rest = line;
-    klx_str_cut(&rest, ']');
-    for (size_t at; (at = klx_str_find_byte(rest, ']')) != KLX_NOT_FOUND;) {
-        if (klx_is_digit(klx_peek(rest, at - 1)))
-            return search(line, false);
-        rest = klx_str_from(rest, at + 1);
-    }
-    return KLX_NOT_FOUND;
 }
 
 /* The kind of the prefix that starts with a stamp at the start of `text`. */

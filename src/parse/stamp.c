@@ -6,7 +6,7 @@
 /* y, m, d: numbers. b: a month's name. a: a weekday's. c: the clock. A space: one or more.
  * 01/02/2024 is left out, because nothing says which is the month. */
 static const char *const digit_layouts[] = {
-    "y-m-dTc", "y-m-d c", "y/m/d c", "y.m.d c", "y-m-d_c", "d/b/y:c", "d-b-y c", "d b y c",
+    "d-b-y c", "y/m/d c", "d/b/y:c", "y-m-d c", "y.m.d c", "y-m-d_c", "d b y c",
 };
 static const char *const name_layouts[] = {
     "b d c", "a y-m-d c", "a b d c y", "a, d b y c", "b d, y @ c", "b d, y c", "b d y c",
@@ -38,38 +38,64 @@ static bool eat_name(klx_str *text, const char *names, int *number)
     return false;
 }
 
-/* Adds any decimals to a stamp that has been read up to a whole `unit`. */
-static void eat_fraction(klx_str *text, klx_duration unit, struct klx_stamp *stamp)
+/* Adds any decimals to a stamp that has been read up to a whole second. */
+static void eat_fraction(klx_str *text, struct klx_stamp *stamp)
 {
-    static const klx_duration powers[] = {1,      10,      100,      1000,      10000,
-                                          100000, 1000000, 10000000, 100000000, 1000000000};
-    stamp->grain = unit;
-    char point = klx_peek(*text, 0);
-    if ((point != '.' && point != ',') || !klx_is_digit(klx_peek(*text, 1)))
+    static const klx_duration grains[] = {1000000000, 100000000, 10000000, 1000000, 100000,
+                                          10000,      1000,      100,      10,      1};
+    stamp->grain = KLX_SECOND;
+    if (text->len < 2 || (text->ptr[0] != '.' && text->ptr[0] != ','))
         return;
-
-    klx_str digits = klx_str_from(*text, 1);
-    size_t count = 0;
+    const char *first = text->ptr + 1, *end = text->ptr + text->len, *at = first;
     klx_duration sum = 0;
-    for (; count < digits.len && klx_is_digit(digits.ptr[count]); count++)
-        if (count < 9)
-            sum = sum * 10 + (digits.ptr[count] - '0');
-    klx_duration billionths = powers[9 - KLX_MIN(count, 9)];
-    stamp->wall += sum * billionths * unit / KLX_SECOND;
-    stamp->grain = KLX_MAX(billionths * unit / KLX_SECOND, 1);
-    *text = klx_str_from(digits, count);
+    for (const char *last = first + KLX_MIN(end - first, 9); at < last && klx_is_digit(*at); at++)
+        sum = sum * 10 + (*at - '0');
+    if (at == first)
+        return;
+    stamp->grain = grains[at - first];
+    stamp->wall += sum * stamp->grain;
+    while (at < end && klx_is_digit(*at))
+        at++;
+    *text = klx_str_between(at, end);
+}
+
+/* The value of two digits, or a number too large for any part of a date. */
+static int two_digits(const char *at)
+{
+    unsigned tens = (unsigned)(at[0] - '0'), ones = (unsigned)(at[1] - '0');
+    return tens < 10 && ones < 10 ? (int)(tens * 10 + ones) : 10000;
 }
 
 bool klx_stamp_eat_clock(klx_str *text, struct klx_stamp *stamp)
 {
-    klx_str rest = *text;
-    int hour, minute, second;
-    if (!eat_digits(&rest, 1, 2, &hour) || !klx_eat_byte(&rest, ':') ||
-        !eat_digits(&rest, 2, 2, &minute) || !klx_eat_byte(&rest, ':') ||
-        !eat_digits(&rest, 2, 2, &second) || hour > 23 || minute > 59 || second > 60)
+    size_t colon = klx_peek(*text, 1) == ':' ? 1 : 2;
+    if (text->len < colon + 6 || text->ptr[colon] != ':' || text->ptr[colon + 3] != ':')
         return false;
-    stamp->wall = hour * KLX_HOUR + minute * KLX_MINUTE + second * KLX_SECOND;
-    eat_fraction(&rest, KLX_SECOND, stamp);
+    const char *at = text->ptr;
+    int hour = two_digits(colon == 1 ? (const char[]){'0', at[0]} : at);
+    int minute = two_digits(at + colon + 1), second = two_digits(at + colon + 4);
+    if (hour > 23 || minute > 59 || second > 60)
+        return false;
+    stamp->wall = ((hour * 60 + minute) * 60 + second) * KLX_SECOND;
+    *text = (klx_str){at + colon + 6, text->len - colon - 6};
+    eat_fraction(text, stamp);
+    return true;
+}
+
+/* This runs for nearly every line, and so has its own table of KLX_ANY_YEAR. */
+bool klx_stamp_eat_klog(klx_str *text, struct klx_stamp *stamp)
+{
+    static const int days_before[] = {0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335, 366};
+    const klx_time new_year = 10957 * KLX_DAY;
+    if (text->len < 5 || text->ptr[4] != ' ')
+        return false;
+    int month = two_digits(text->ptr), day = two_digits(text->ptr + 2);
+    klx_str rest = {text->ptr + 5, text->len - 5};
+    *stamp = (struct klx_stamp){0};
+    if (month < 1 || month > 12 || day < 1 || day > days_before[month] - days_before[month - 1] ||
+        !klx_stamp_eat_clock(&rest, stamp))
+        return false;
+    stamp->wall += new_year + (days_before[month - 1] + day - 1) * KLX_DAY;
     *text = rest;
     return true;
 }
@@ -158,8 +184,30 @@ static bool eat_layout(klx_str *text, const char *layout, struct klx_stamp *stam
     return true;
 }
 
+/* "2026-04-22T06:07:10Z" starts every line of a container's log, and so needs no layout. */
+static bool eat_rfc3339(klx_str *text, struct klx_stamp *stamp)
+{
+    const char *at = text->ptr;
+    if (text->len < 11 || at[4] != '-' || at[7] != '-' || at[10] != 'T')
+        return false;
+    struct klx_civil date = {two_digits(at) * 100 + two_digits(at + 2), two_digits(at + 5),
+                             .day = two_digits(at + 8)};
+    klx_str rest = klx_str_from(*text, 11);
+    struct klx_stamp read = {.dated = true};
+    klx_time midnight;
+    if (!klx_time_from_civil(date, &midnight) || !klx_stamp_eat_clock(&rest, &read))
+        return false;
+    read.wall += midnight;
+    read.zoned = eat_zone(&rest, &read.offset);
+    *stamp = read;
+    *text = rest;
+    return true;
+}
+
 bool klx_stamp_eat(klx_str *text, struct klx_stamp *stamp)
 {
+    if (eat_rfc3339(text, stamp))
+        return true;
     char first = klx_peek(*text, 0);
     for (size_t i = 0; klx_is_digit(first) && i < KLX_COUNT(digit_layouts); i++)
         if (eat_layout(text, digit_layouts[i], stamp))
@@ -188,8 +236,12 @@ bool klx_stamp_eat_epoch(klx_str *text, struct klx_stamp *stamp)
         unit /= 1000;
     *stamp = (struct klx_stamp){.wall = count * unit, .grain = unit, .dated = true, .zoned = true};
     rest = klx_str_from(rest, digits);
-    if (klx_peek(rest, 0) == '.')
-        eat_fraction(&rest, unit, stamp);
+    struct klx_stamp fraction = {0}; /* of one unit, read as if that were a second */
+    if (klx_peek(rest, 0) == '.') {
+        eat_fraction(&rest, &fraction);
+        stamp->wall += fraction.wall * unit / KLX_SECOND;
+        stamp->grain = KLX_MAX(fraction.grain * unit / KLX_SECOND, 1);
+    }
     *text = rest;
     return true;
 }

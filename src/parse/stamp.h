@@ -30,6 +30,9 @@ bool klx_stamp_parse(klx_str value, struct klx_stamp *stamp);
 /* Removes a time of day, "06:07:10" with any fraction. Sets `wall`, from midnight, and `grain`. */
 bool klx_stamp_eat_clock(klx_str *text, struct klx_stamp *stamp);
 
+/* Removes klog's "0422 06:07:10.113632". */
+bool klx_stamp_eat_klog(klx_str *text, struct klx_stamp *stamp);
+
 /* Replaces `*stamp` with `inner`, which is nearer to the record, unless that says less. */
 void klx_stamp_refine(struct klx_stamp *stamp, struct klx_stamp inner);
 

@@ -156,7 +156,7 @@ static void visit_traces(struct visitor *visitor, struct klx_traces *traces)
     bool spares_too = visitor->job == INIT || visitor->job == FREE;
     for (size_t i = 0; i < (spares_too ? KLX_MOST_OPEN_TRACES : traces->count); i++) {
         struct klx_open_trace *trace = &traces->items[i];
-        VISIT_COUNT(visitor, trace->id);
+        VISIT(visitor, trace->id, INT64_MIN, INT64_MAX);
         VISIT_TIME(visitor, trace->time);
         VISIT(visitor, trace->total, -KLX_LONGEST, KLX_LONGEST);
         VISIT_FLAG(visitor, trace->has_header);

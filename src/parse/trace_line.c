@@ -6,7 +6,7 @@ enum {
 
 enum klx_trace_line_kind klx_trace_line_kind(klx_str body)
 {
-    klx_eat_any(&body, " \t");
+    klx_eat_spaces(&body);
     if (klx_eat_byte(&body, '"'))
         return KLX_TRACE_HEADER;
     if (klx_str_starts(body, KLX_STR("---\"")))
@@ -22,21 +22,22 @@ enum klx_trace_line_kind klx_trace_line_kind(klx_str body)
     return is_end ? KLX_TRACE_END : KLX_TRACE_OLD_STEP;
 }
 
-static klx_duration duration_of(klx_str text)
+klx_duration klx_trace_line_duration(const struct klx_trace_line *line)
 {
     klx_duration duration;
-    return klx_duration_parse(text, &duration) ? duration : -1;
+    return klx_duration_parse(line->duration, &duration) ? duration : -1;
 }
 
-/* Cuts `*text` before the last `mark` near its end, and gives what followed that. */
-static bool cut_tail(klx_str *text, klx_str mark, klx_str *tail)
+/* Cuts `*text` before the last "(", if that is near its end, and gives what followed that. */
+static bool cut_tail(klx_str *text, klx_str *tail)
 {
-    size_t from = text->len > LONGEST_TAIL ? text->len - LONGEST_TAIL : 0;
-    size_t at = klx_str_find_last(klx_str_from(*text, from), mark);
-    if (at == KLX_NOT_FOUND)
+    size_t window = KLX_MIN(text->len, LONGEST_TAIL);
+    const char *end = text->ptr + text->len;
+    const char *bracket = memrchr(end - window, '(', window);
+    if (!bracket)
         return false;
-    *tail = klx_str_from(*text, from + at + mark.len);
-    text->len = from + at;
+    *tail = klx_str_between(bracket + 1, end);
+    *text = klx_str_between(text->ptr, bracket);
     return true;
 }
 
@@ -67,40 +68,38 @@ static klx_str eat_name(klx_str *body)
 
 static void parse_header(klx_str *body, struct klx_trace_line *line)
 {
-    klx_str tail;
-    bool whole = cut_tail(body, KLX_STR(" (total time: "), &tail);
-    if (whole && klx_str_find_byte(tail, ')') != KLX_NOT_FOUND)
-        line->duration = duration_of(klx_str_cut(&tail, ')'));
-
-    klx_str before = *body;
-    if (cut_tail(&before, KLX_STR(" (started: "), &tail) ||
-        (cut_tail(&before, KLX_STR(" ("), &tail) && klx_is_digit(klx_peek(tail, 0)))) {
+    klx_str rest = *body, tail;
+    bool found = cut_tail(&rest, &tail);
+    if (found && klx_str_eat(&tail, KLX_STR("total time: "))) {
+        if (klx_str_find_byte(tail, ')') != KLX_NOT_FOUND)
+            line->duration = klx_str_cut(&tail, ')');
+        *body = rest;
+        found = cut_tail(&rest, &tail);
+    } else if (found && klx_str_starts(KLX_STR("total time: "), tail)) {
+        found = cut_tail(&rest, &tail);
+    }
+    if (found && (klx_str_eat(&tail, KLX_STR("started: ")) || klx_is_digit(klx_peek(tail, 0)))) {
         line->when = tail;
-        *body = before;
+        *body = rest;
     }
     split_subject(&line->span);
 }
 
 static void parse_item(klx_str *body, struct klx_trace_line *line)
 {
-    klx_str rest = klx_str_trim(*body), tail = {0};
-    rest = klx_str_head(*body, (size_t)(rest.ptr - body->ptr) + rest.len);
-    if (!cut_tail(&rest, KLX_STR("ms ("), &tail)) {
-        if (!klx_str_ends(rest, KLX_STR("ms")))
-            return;
-        rest.len -= 2;
-    }
-    klx_str fields = klx_strip_end(rest, "0123456789");
-    klx_str digits = klx_str_from(rest, fields.len);
-    int64_t ms;
-    if (klx_last(fields) != ' ' || !klx_str_eat_integer(&digits, &ms) ||
-        ms > KLX_LONGEST / KLX_MILLISECOND)
+    klx_str rest = *body, tail = {0};
+    if (!klx_str_ends(rest, KLX_STR("ms")))
+        cut_tail(&rest, &tail);
+    while (klx_last(rest) == ' ')
+        rest.len--;
+    const char *space = memrchr(rest.ptr, ' ', rest.len);
+    if (!space || !klx_str_ends(rest, KLX_STR("ms")))
         return;
-    line->duration = ms * KLX_MILLISECOND;
+    line->duration = klx_str_between(space + 1, rest.ptr + rest.len);
     line->when = klx_str_cut(&tail, ')');
     while (klx_eat_byte(&tail, ']'))
         line->closes++;
-    *body = fields;
+    *body = klx_str_between(rest.ptr, space);
 }
 
 static void parse_old(klx_str body, struct klx_trace_line *line)
@@ -111,12 +110,12 @@ static void parse_old(klx_str body, struct klx_trace_line *line)
     klx_str own = klx_str_cut(&body, ']');
     line->span.name = klx_str_trim(body);
     if (line->span.name.len)
-        line->duration = duration_of(line->kind == KLX_TRACE_END ? so_far : own);
+        line->duration = line->kind == KLX_TRACE_END ? so_far : own;
 }
 
 struct klx_trace_line klx_trace_line_parse(klx_str body)
 {
-    struct klx_trace_line line = {.kind = klx_trace_line_kind(body), .duration = -1};
+    struct klx_trace_line line = {.kind = klx_trace_line_kind(body)};
     if (line.kind == KLX_TRACE_OLD_STEP || line.kind == KLX_TRACE_END) {
         parse_old(body, &line);
     } else if (line.kind != KLX_TRACE_UNKNOWN) {

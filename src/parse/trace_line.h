@@ -17,10 +17,13 @@ enum klx_trace_line_kind {
 struct klx_trace_line {
     enum klx_trace_line_kind kind;
     struct klx_span span;
-    klx_duration duration; /* negative if it is cut off */
-    klx_str when;          /* a header's start, or the clock of a step or a nested trace */
-    size_t closes;         /* how many nested traces end with it */
+    klx_str duration;
+    klx_str when;  /* a header's start, or the clock of a step or a nested trace */
+    size_t closes; /* how many nested traces end with it */
 };
 
 enum klx_trace_line_kind klx_trace_line_kind(klx_str body);
 struct klx_trace_line klx_trace_line_parse(klx_str body);
+
+/* Negative if it is cut off. */
+klx_duration klx_trace_line_duration(const struct klx_trace_line *line);

@@ -11,14 +11,11 @@ enum {
     DEEPEST = 16
 };
 
-/* What follows the header and the tag. */
+/* What follows the tag, which is the first thing in a line to end in "]:". */
 static klx_str body_of(klx_str line)
 {
-    struct klx_header header;
-    int64_t id;
-    if (klx_header_klog(line, &header))
-        line = header.body;
-    klx_trace_tag_eat(&line, &id);
+    while (line.len && !klx_eat_byte(&line, ':'))
+        klx_str_cut(&line, ']');
     return line;
 }
 
@@ -36,7 +33,7 @@ static void emit(struct klx_parser *parser, const struct klx_open_trace *trace,
              klx_buf_view(&trace->speaker.stream));
 }
 
-static void emit_all(struct klx_parser *parser, const struct klx_open_trace *trace)
+static void emit_all(struct klx_parser *parser, struct klx_open_trace *trace)
 {
     struct klx_span spans[DEEPEST + 1];
     spans[0] = (struct klx_span){0};
@@ -44,16 +41,19 @@ static void emit_all(struct klx_parser *parser, const struct klx_open_trace *tra
     for (klx_str rest = klx_buf_view(&trace->lines); rest.len;) {
         klx_str raw = klx_str_cut(&rest, '\n');
         struct klx_trace_line line = klx_trace_line_parse(body_of(raw));
-        if (line.kind == KLX_TRACE_HEADER)
+        if (line.kind == KLX_TRACE_HEADER) {
             spans[0] = line.span;
+            trace->total = trace->total < 0 ? klx_trace_line_duration(&line) : trace->total;
+        }
         if (line.kind < KLX_TRACE_NESTED || line.kind == KLX_TRACE_END)
             continue;
 
         size_t depth = KLX_MIN(open + 1, DEEPEST);
         spans[depth] = line.span;
-        if (line.duration >= 0)
+        klx_duration duration = klx_trace_line_duration(&line);
+        if (duration >= 0)
             emit(parser, trace, (struct klx_trace_record){spans, depth, &parser->event_scratch},
-                 raw, line.duration);
+                 raw, duration);
         open += line.kind == KLX_TRACE_NESTED;
         open -= KLX_MIN(open, line.closes);
     }
@@ -104,7 +104,7 @@ void klx_traces_flush(struct klx_parser *parser, bool all)
     }
 }
 
-static struct klx_open_trace *find(struct klx_traces *traces, int64_t id, klx_str stream)
+static struct klx_open_trace *find(struct klx_traces *traces, uint64_t id, klx_str stream)
 {
     KLX_EACH (trace, *traces)
         if (trace->id == id && is_of(trace, stream))
@@ -112,7 +112,7 @@ static struct klx_open_trace *find(struct klx_traces *traces, int64_t id, klx_st
     return NULL;
 }
 
-static struct klx_open_trace *open_trace(struct klx_parser *parser, int64_t id, klx_time time,
+static struct klx_open_trace *open_trace(struct klx_parser *parser, uint64_t id, klx_time time,
                                          const struct klx_envelope *envelope)
 {
     struct klx_traces *traces = &parser->traces;
@@ -128,32 +128,31 @@ static struct klx_open_trace *open_trace(struct klx_parser *parser, int64_t id, 
 }
 
 /* When a trace was printed. Its header has the year that klog's lacks, and can stand in for it. */
-static struct klx_stamp stamp_of(const struct klx_trace_line *line, const struct klx_header *header,
-                                 const struct klx_envelope *envelope)
+static struct klx_stamp stamp_of(struct klx_calendar *calendar, const struct klx_trace_line *line,
+                                 const struct klx_opening *opening)
 {
-    struct klx_stamp stamp = header ? header->stamp : (struct klx_stamp){0};
+    struct klx_stamp stamp = opening->has_header ? opening->header.stamp : (struct klx_stamp){0};
     struct klx_stamp started;
     klx_str when = line->when;
     if (line->kind != KLX_TRACE_HEADER || !klx_stamp_eat(&when, &started) || !started.dated)
         return stamp;
-    if (header) {
-        klx_calendar_date(&stamp, &started);
-    } else if (!envelope->stamp.dated) {
-        stamp = started;
-        stamp.wall += KLX_MAX(line->duration, 0);
+    if (opening->has_header) {
+        klx_calendar_date(calendar, &stamp, &started);
+        return stamp;
     }
-    return stamp;
+    started.wall += KLX_MAX(klx_trace_line_duration(line), 0);
+    return started;
 }
 
-/* The time of the first line that is seen of a trace. */
-static klx_time time_of(struct klx_parser *parser, const struct klx_trace_line *line,
-                        const struct klx_header *header, const struct klx_envelope *envelope)
+/* The time of a trace, from its header or else from the first line that is seen of it. */
+static klx_time time_of(struct klx_parser *parser, const struct klx_opening *opening,
+                        const struct klx_envelope *envelope)
 {
-    struct klx_stamp stamp = stamp_of(line, header, envelope);
-    klx_str when = line->when;
+    struct klx_trace_line line = klx_trace_line_parse(opening->body);
+    struct klx_stamp stamp = stamp_of(&parser->calendar, &line, opening);
     struct klx_stamp clock;
     klx_time guess = parser->options.now;
-    if (!stamp.grain && !envelope->stamp.grain && klx_stamp_eat_clock(&when, &clock))
+    if (!stamp.grain && !envelope->stamp.grain && klx_stamp_eat_clock(&line.when, &clock))
         guess = klx_calendar_place_clock(&parser->calendar, clock.wall);
     klx_time time = klx_records_start(parser, &stamp, envelope);
     return time == KLX_NEVER ? guess : time;
@@ -166,69 +165,53 @@ static void add_line(struct klx_open_trace *trace, klx_str line)
     klx_buf_add(&trace->lines, line);
 }
 
-static struct klx_open_trace *take_header(struct klx_parser *parser, int64_t id, klx_str raw,
-                                          klx_str body, const struct klx_header *header,
-                                          const struct klx_envelope *envelope)
+static struct klx_open_trace *take_header(struct klx_parser *parser, uint64_t id, klx_str line,
+                                          klx_time time, const struct klx_envelope *envelope)
 {
-    struct klx_trace_line line = klx_trace_line_parse(body);
-    klx_time time = time_of(parser, &line, header, envelope);
     struct klx_open_trace *trace = find(&parser->traces, id, envelope->stream);
-    if (trace && trace->has_header)
+    if (trace && trace->has_header) {
         close_trace(parser, trace);
-    else if (trace)
-        parser->traces.seen_backwards |= trace->has_end;
-    trace = find(&parser->traces, id, envelope->stream);
+        trace = NULL;
+    }
     if (!trace)
         trace = open_trace(parser, id, time, envelope);
+    parser->traces.seen_backwards |= trace->has_end;
 
     /* An export that sorts by whole seconds may have put other lines of the trace first. */
     char *earlier = trace->lines.len ? klx_buf_take(&trace->lines) : NULL;
-    add_line(trace, raw);
+    add_line(trace, line);
     if (earlier)
         add_line(trace, klx_str_of(earlier));
     free(earlier);
     trace->time = time;
     trace->has_header = true;
-    if (!trace->has_end)
-        trace->total = line.duration;
     return trace;
 }
 
-static struct klx_open_trace *take_further(struct klx_parser *parser, int64_t id, klx_str raw,
-                                           klx_str body, const struct klx_header *header,
-                                           const struct klx_envelope *envelope)
-{
-    struct klx_open_trace *trace = find(&parser->traces, id, envelope->stream);
-    if (trace) {
-        klx_records_close(parser, true);
-    } else {
-        struct klx_trace_line line = klx_trace_line_parse(body);
-        trace = open_trace(parser, id, time_of(parser, &line, header, envelope), envelope);
-    }
-    add_line(trace, raw);
-    return trace;
-}
-
-bool klx_traces_line(struct klx_parser *parser, klx_str line, const struct klx_header *header,
+void klx_traces_line(struct klx_parser *parser, klx_str line, const struct klx_opening *opening,
                      const struct klx_envelope *envelope)
 {
-    klx_str body = header ? header->body : line;
-    int64_t id;
-    if (!klx_trace_tag_eat(&body, &id))
-        return false;
+    while (klx_last(line) == ' ')
+        line.len--;
+    uint64_t id = klx_str_hash(opening->trace_id);
+    enum klx_trace_line_kind kind = klx_trace_line_kind(opening->body);
+    struct klx_open_trace *trace = find(&parser->traces, id, envelope->stream);
+    if (kind == KLX_TRACE_HEADER) {
+        trace = take_header(parser, id, line, time_of(parser, opening, envelope), envelope);
+    } else {
+        if (trace)
+            klx_records_close(parser, true);
+        else
+            trace = open_trace(parser, id, time_of(parser, opening, envelope), envelope);
+        add_line(trace, line);
+    }
 
-    line = klx_strip_end(line, " ");
-    enum klx_trace_line_kind kind = klx_trace_line_kind(body);
-    struct klx_open_trace *trace = kind == KLX_TRACE_HEADER
-                                       ? take_header(parser, id, line, body, header, envelope)
-                                       : take_further(parser, id, line, body, header, envelope);
     trace->old_steps |= kind == KLX_TRACE_OLD_STEP;
     if (kind == KLX_TRACE_END) {
-        klx_duration total = klx_trace_line_parse(body).duration;
-        trace->total = total >= 0 ? total : trace->total;
+        struct klx_trace_line end = klx_trace_line_parse(opening->body);
+        trace->total = klx_trace_line_duration(&end);
         trace->has_end = true;
     }
     if (trace->has_header && trace->has_end)
         close_trace(parser, trace);
-    return true;
 }

@@ -6,31 +6,22 @@ static bool is_indented(klx_str line)
     return klx_is_one_of(klx_peek(line, 0), " \t");
 }
 
-/* Reads a line that starts with a klog header or a trace's tag. */
-static bool read_klog(struct klx_parser *parser, klx_str line, const struct klx_envelope *envelope)
+static void read_opened(struct klx_parser *parser, klx_str line, const struct klx_opening *opening,
+                        const struct klx_envelope *envelope)
 {
-    struct klx_header header;
-    if (!klx_header_klog(line, &header))
-        return klx_traces_line(parser, line, NULL, envelope);
-    if (!klx_traces_line(parser, line, &header, envelope))
-        klx_records_klog(parser, line, &header, envelope);
-    return true;
+    if (opening->trace_id.len)
+        klx_traces_line(parser, line, opening, envelope);
+    else
+        klx_records_klog(parser, line, &opening->header, envelope);
 }
 
 /* Reads the objects that `*line` starts with, and leaves what follows them. */
 static bool read_objects(struct klx_parser *parser, klx_str *line,
                          const struct klx_envelope *envelope)
 {
-    /* Measuring an object costs as much as reading it, and most lines hold just one. */
-    bool several = klx_last(*line) != '}' || klx_str_contains(*line, KLX_STR("} {\"")) ||
-                   klx_str_contains(*line, KLX_STR("}{\""));
     bool read = false;
-    while (klx_object_starts(*line)) {
-        klx_str object = several ? klx_str_head(*line, klx_bracketed_length(*line)) : *line;
-        if (!klx_wrapper_read(parser, object, *envelope))
-            break;
+    while (klx_object_starts(*line) && klx_wrapper_read(parser, line, *envelope)) {
         read = true;
-        *line = klx_str_from(*line, object.len);
         klx_eat_any(line, " \t,");
     }
     return read;
@@ -40,33 +31,37 @@ static bool read_objects(struct klx_parser *parser, klx_str *line,
 static void read_content(struct klx_parser *parser, klx_str line,
                          const struct klx_envelope *envelope)
 {
+    struct klx_opening opening;
     klx_str text = line;
-    klx_eat_spaces(&text);
-    if ((parser->held.in_block && is_indented(line)) ||
-        (!read_klog(parser, text, envelope) && !read_objects(parser, &text, envelope) &&
-         !klx_logfmt_read(parser, text, *envelope)))
+    if (!parser->held.in_block)
+        klx_eat_spaces(&text);
+    if (klx_opening_read(text, &opening))
+        read_opened(parser, text, &opening, envelope);
+    else if (!read_objects(parser, &text, envelope) && !klx_logfmt_read(parser, text, *envelope))
         klx_records_other(parser, line, envelope);
 }
 
 /* Reads a line that no envelope has kept apart from the next, so it may hold several records. */
 static bool read_bare(struct klx_parser *parser, klx_str line, const struct klx_envelope *envelope)
 {
-    if (parser->options.live)
-        return read_klog(parser, line, envelope) || read_objects(parser, &line, envelope);
-
-    bool proven = false;
-    while (line.len) {
-        if (!read_objects(parser, &line, envelope)) {
-            size_t next = klx_runon_klog(line, proven);
-            klx_str record = klx_str_head(line, next);
-            if (!read_klog(parser, next == KLX_NOT_FOUND ? line : klx_strip_end(record, " "),
-                           envelope))
-                break;
-            line = klx_str_from(line, record.len);
+    bool live = parser->options.live;
+    for (bool proven = false;; proven = true) {
+        struct klx_opening opening;
+        if (!klx_opening_read(line, &opening)) {
+            if (!read_objects(parser, &line, envelope))
+                return proven;
+            continue;
         }
-        proven = true;
+        size_t next = live ? KLX_NOT_FOUND : klx_runon_klog(line, &opening, proven);
+        if (next == KLX_NOT_FOUND) {
+            read_opened(parser, line, &opening, envelope);
+            return true;
+        }
+        klx_str record = klx_strip_end(klx_str_head(line, next), " ");
+        klx_opening_read(record, &opening);
+        read_opened(parser, record, &opening, envelope);
+        line = klx_str_from(line, next);
     }
-    return proven;
 }
 
 void klx_unwrap_flush_piece(struct klx_parser *parser, size_t pipe)
@@ -240,7 +235,7 @@ static void read_prefixed(struct klx_parser *parser, klx_str line, struct klx_en
         return;
     if (klx_str_starts(line, KLX_STR("insertId: ")))
         klx_refuse(parser, "this is gcloud's YAML; export the log with --format=json");
-    if (klx_is_array(line) && klx_wrapper_read(parser, line, envelope))
+    if (klx_is_array(line) && klx_wrapper_read(parser, &line, envelope))
         return;
     klx_prefix_eat_like(&line, known, &envelope, &parser->line_scratch);
     read_content(parser, line, &envelope);
@@ -253,9 +248,10 @@ void klx_unwrap_line(struct klx_parser *parser, klx_str line)
         .component = {section->component.data, section->component.len},
         .stream = {section->stream.data, section->stream.len},
     };
-    if (klx_is_one_of(klx_peek(line, 0), "IWEFT{") && read_bare(parser, line, &envelope))
+    if (!klx_is_digit(klx_peek(line, 0)) && read_bare(parser, line, &envelope))
         klx_buf_rewind(&parser->unwrap.prefix, 0);
     else
         read_prefixed(parser, line, envelope);
-    klx_arena_reset(&parser->line_scratch);
+    if (parser->line_scratch.used)
+        klx_arena_reset(&parser->line_scratch);
 }

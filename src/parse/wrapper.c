@@ -21,6 +21,8 @@ struct found {
     size_t members;
 };
 
+static bool read_value(struct klx_parser *parser, klx_str value, struct klx_envelope envelope);
+
 static bool is_list(enum klx_role role)
 {
     return role == KLX_KEY_LIST || role == KLX_KEY_INNER_LIST || role == KLX_KEY_BATCH;
@@ -36,7 +38,8 @@ static bool fits(enum klx_role role, klx_str value)
     return role == KLX_KEY_SOURCE_LOCATION || (!klx_is_object(value) && !klx_is_array(value));
 }
 
-static void gather_members(struct found *found, klx_str object, unsigned depth)
+/* Returns the object without what follows it. */
+static klx_str gather_members(struct found *found, klx_str object, unsigned depth)
 {
     klx_str rest = object;
     for (struct klx_pair member; klx_member_next(&rest, &member); found->members++) {
@@ -56,6 +59,7 @@ static void gather_members(struct found *found, klx_str object, unsigned depth)
             found->text_holder = object;
         }
     }
+    return klx_eat_byte(&rest, '}') ? klx_str_head(object, object.len - rest.len) : object;
 }
 
 static void gather_below(struct found *found, klx_str object, unsigned depth)
@@ -125,6 +129,8 @@ static struct klx_stamp stamp_of(struct klx_parser *parser, const struct found *
 
 static enum klx_level level_of(struct klx_parser *parser, const struct found *found)
 {
+    if (!has(found, KLX_KEY_LEVEL))
+        return KLX_NO_LEVEL;
     return klx_level_of_value(text_of(parser, found, KLX_KEY_LEVEL));
 }
 
@@ -239,7 +245,7 @@ static bool read_text(struct klx_parser *parser, klx_str object, const struct fo
     if (carries_lines)
         return read_without_header(parser, found, text, &inner);
     if (found->shipped || !has_on_top(found, KLX_KEY_TIME))
-        return klx_wrapper_read(parser, found->text_holder, inner);
+        return read_value(parser, found->text_holder, inner);
     return read_record(parser, object, found, envelope);
 }
 
@@ -247,7 +253,7 @@ static void read_item(struct klx_parser *parser, klx_str item, struct klx_envelo
 {
     if (klx_is_string(item))
         klx_unwrap_text(parser, klx_unquote(item, &parser->line_scratch), envelope);
-    else if (!klx_wrapper_read(parser, item, envelope))
+    else if (!read_value(parser, item, envelope))
         klx_not_understood(parser, 1, parser->lines.number);
 }
 
@@ -263,10 +269,11 @@ static void read_list(struct klx_parser *parser, klx_str list, struct klx_envelo
     free(items.items);
 }
 
-static bool read_object(struct klx_parser *parser, klx_str object, struct klx_envelope envelope)
+static bool read_object(struct klx_parser *parser, klx_str *text, struct klx_envelope envelope)
 {
     struct found found = {0};
-    gather_members(&found, object, 0);
+    klx_str object = gather_members(&found, *text, 0);
+    *text = klx_str_from(*text, object.len);
     if (is_audit(&found)) {
         struct klx_audit_record record = {object, found.values[KLX_KEY_RECEIVED],
                                           .staged = found.values[KLX_KEY_STAGED]};
@@ -282,11 +289,11 @@ static bool read_object(struct klx_parser *parser, klx_str object, struct klx_en
         gather_below(&found, object, 1);
 
     if (is_audit(&found))
-        return klx_wrapper_read(parser, found.audit_holder, as_envelope(parser, &found, envelope));
+        return read_value(parser, found.audit_holder, as_envelope(parser, &found, envelope));
     if (has_own_message(&found) && found.text_holder.ptr == object.ptr)
         return read_record(parser, object, &found, envelope);
     if (has_own_message(&found))
-        return klx_wrapper_read(parser, found.text_holder, as_envelope(parser, &found, envelope));
+        return read_value(parser, found.text_holder, as_envelope(parser, &found, envelope));
     if (has(&found, KLX_KEY_TEXT))
         return read_text(parser, object, &found, envelope);
 
@@ -311,7 +318,7 @@ static bool read_fields(struct klx_parser *parser, klx_str row, struct klx_envel
         klx_buf_add(&object, klx_member_find(item, KLX_STR("value")));
     }
     klx_buf_add_byte(&object, '}');
-    bool read = klx_wrapper_read(parser, klx_buf_view(&object), envelope);
+    bool read = read_value(parser, klx_buf_view(&object), envelope);
     klx_buf_free(&object);
     return read;
 }
@@ -333,11 +340,20 @@ static bool read_array(struct klx_parser *parser, klx_str array, struct klx_enve
     return true;
 }
 
-bool klx_wrapper_read(struct klx_parser *parser, klx_str json, struct klx_envelope envelope)
+bool klx_wrapper_read(struct klx_parser *parser, klx_str *json, struct klx_envelope envelope)
 {
+    klx_str rest = *json;
     if (++envelope.depth > KLX_DEEPEST_ENVELOPE)
         return false;
-    if (klx_is_array(json))
-        return read_array(parser, json, envelope);
-    return klx_is_object(json) && read_object(parser, json, envelope);
+    if (klx_is_array(rest) && read_array(parser, rest, envelope))
+        rest = klx_str_from(rest, klx_bracketed_length(rest));
+    else if (!klx_is_object(rest) || !read_object(parser, &rest, envelope))
+        return false;
+    *json = rest;
+    return true;
+}
+
+static bool read_value(struct klx_parser *parser, klx_str value, struct klx_envelope envelope)
+{
+    return klx_wrapper_read(parser, &value, envelope);
 }
