@@ -59,7 +59,7 @@ rules:
     id: EtcdWriteSlow
     params: {threshold: 1s}
     needs: etcd_log
-    partial: etcd's own log shows a slow disk, but not a stalled process or a slow network
+    partial: The log of etcd shows a slow disk, but not a stalled process or a slow network
     event: etcd_slow_apply
     where: operation == "write" and duration > $threshold
     labels: {severity: warning, seen_in: etcd_log}
@@ -74,7 +74,7 @@ rules:
     id: EtcdWriteSlowSustained
     params: {threshold: 1s, for: 2m, gap: 30s}
     needs: etcd_log
-    partial: etcd's own log shows a slow disk, but not a stalled process or a slow network
+    partial: The log of etcd shows a slow disk, but not a stalled process or a slow network
     event: etcd_slow_apply
     where: operation == "write" and duration > $threshold
     persists: {for: $for, gap: $gap}

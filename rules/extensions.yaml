@@ -6,7 +6,8 @@ events:
     help: the API server got no answer from the server behind an APIService
     from: log
     where: 'raw contains " failed with: failing or missing response from "'
-    extract: {raw: '(?<apiservice>v\w+\.[\w.-]+) failed with: (?<error>failing or missing .*)'}
+    extract: {raw: '(?<apiservice>v\w+\.[\w.-]+) failed with: failing or missing'}
+    set: {error: [attrs.err, message]}
   # Without endpoints nothing is probed, and this is the only sign. A server that merely publishes
   # no OpenAPI document answers 404, and works.
   - event: apiservice_failure
@@ -21,9 +22,8 @@ events:
     help: a custom resource could not be converted, because its webhook failed
     from: log
     where: raw contains "conversion webhook for "
-    extract:
-      raw: >-
-        conversion webhook for (?<api_group>[\w.-]+)/\w+, Kind=(?<kind>\w+) failed: (?<error>.*)
+    extract: {raw: 'webhook for (?<api_group>[\w.-]+)/\w+, Kind=(?<kind>\w+) failed: '}
+    set: {error: [attrs.err, message]}
 
 rules:
   - alert: AggregatedAPIUnavailable

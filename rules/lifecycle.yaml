@@ -52,8 +52,9 @@ events:
   - event: component_sign
     help: a record that only one component writes
     from: started
-    where: process != "part-of-k3s"
-    set: {component: process}
+    where: process == "part-of-k3s"
+    set: {component: '"k3s"'}
+  - {event: component_sign, from: started, set: {component: process}}
   - event: component_sign
     from: log
     where: >-

@@ -21,7 +21,7 @@ rules:
   - alert: APIServerWritesSlow
     params: {threshold: 1s, writes: 3, window: 5m}
     needs: audit_log
-    partial: the audit log holds only what its policy keeps, and does not say where the time went
+    partial: The audit log holds only what its policy keeps, and does not say where the time went
     event: request
     # exec, attach and the like are creates that last as long as their session.
     where: >-
@@ -57,7 +57,7 @@ rules:
     id: APIServerListsSlowInAudit
     params: {threshold: 5s, lists: 3, window: 10m}
     needs: audit_log
-    partial: the audit log holds only what its policy keeps
+    partial: The audit log holds only what its policy keeps
     event: request
     where: verb == "list" and duration > $threshold
     by: [agent]
@@ -88,7 +88,7 @@ rules:
   - alert: APIServerThrottling
     params: {requests: 100, window: 5m}
     needs: audit_log
-    partial: the audit log holds only what its policy keeps
+    partial: The audit log holds only what its policy keeps
     event: request
     # A disruption budget refuses an eviction with the same status, and so does a watch cache that
     # is still filling after a start.

@@ -5,7 +5,7 @@ signals:
   # A probe and an audit log belong to kube-apiserver too, so the component alone proves nothing.
   - signal: apiserver_log
     about: the API server's log
-    cure: give klaxon the log of kube-apiserver
+    cure: Give klaxon the log of kube-apiserver
     present:
       - event: log
         where: component in ["kube-apiserver", "k3s", "k0s", "microk8s"]
@@ -18,8 +18,8 @@ signals:
   - signal: traces
     about: the API server's traces
     cure: >-
-      from v1.31 this is blind unless kube-apiserver runs with --vmodule=trace=2, or with -v=2 if it
-      logs JSON
+      Run kube-apiserver with --vmodule=trace=2, or with -v=2 if it logs JSON: from v1.31, default
+      flags leave this blind
     components: [kube-apiserver, k3s, k0s, microk8s]
     present:
       - event: etcd_txn
@@ -39,23 +39,23 @@ signals:
 
   - signal: etcd_log
     about: etcd's log
-    cure: give klaxon the log of etcd
+    cure: Give klaxon the log of etcd
     components: [etcd]
 
   - signal: controller_log
     about: the logs of the scheduler and the controller manager
-    cure: give klaxon the logs of kube-scheduler and kube-controller-manager
+    cure: Give klaxon the logs of kube-scheduler and kube-controller-manager
     components: [kube-scheduler, kube-controller-manager, k3s, k0s, microk8s]
 
   - signal: audit_log
     about: the audit log
-    cure: give klaxon the file that kube-apiserver's --audit-log-path names
+    cure: Give klaxon the file that kube-apiserver's --audit-log-path names
     present:
       - event: audit
 
   - signal: probe
     about: a probe of /readyz
-    cure: add a `probe` source to the config of `klaxon watch`, with credentials if it needs them
+    cure: Add a `probe` source to the config of `klaxon watch`, with credentials if it needs them
     present:
       - event: readiness
         where: state != "denied"

@@ -11,7 +11,8 @@ events:
     help: an object in etcd could not be decrypted
     from: log
     where: raw contains "unable to transform key "
-    extract: {raw: 'unable to transform key \\*"(?<key>[^"\\]+)\\*": (?<error>.*)'}
+    extract: {raw: 'unable to transform key \\*"(?<key>[^"\\]+)\\*"'}
+    set: {error: [attrs.err, message]}
 
 rules:
   - alert: AuditBackendFailing
