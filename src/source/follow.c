@@ -198,6 +198,12 @@ bool klx_follower_caught_up(const struct klx_follower *follower)
     return follower->started;
 }
 
+size_t klx_follower_source(const struct klx_follower *follower, const char *key)
+{
+    const struct klx_followed *origin = klx_map_get(&follower->by_key, klx_str_of(key));
+    return origin->source;
+}
+
 uint64_t klx_follower_lag(const struct klx_follower *follower, const char *key)
 {
     const struct klx_followed *origin = klx_map_get(&follower->by_key, klx_str_of(key));

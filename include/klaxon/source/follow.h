@@ -108,6 +108,9 @@ klx_mono klx_follower_deadline(const struct klx_follower *follower);
 /* Whether a step has been made and every origin was at its end after the last one. */
 bool klx_follower_caught_up(const struct klx_follower *follower);
 
+/* The index in `sources` of an origin that has appeared. */
+size_t klx_follower_source(const struct klx_follower *follower, const char *key);
+
 /* The `lag_bytes` of the origin with that key; 0 for an unknown one. */
 uint64_t klx_follower_lag(const struct klx_follower *follower, const char *key);
 
