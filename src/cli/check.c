@@ -6,8 +6,6 @@
 #include "klaxon/rules/files.h"
 #include "klaxon/yaml/yaml.h"
 
-#pragma weak klx_config_check
-
 /* The operands, told apart. */
 struct inputs {
     struct klx_arena arena;

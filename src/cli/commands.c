@@ -1,7 +1,5 @@
 #include "commands.h"
 
-#pragma weak cli_watch
-#pragma weak cli_doctor
 const struct cli_command *const cli_commands[] = {
     &cli_scan,    &cli_events,     &cli_test,   &cli_explain, &cli_patterns,
     &cli_runbook, &cli_completion, &cli_manual, &cli_check,   &cli_rules,

@@ -11,6 +11,7 @@ struct klx_outlet {
     int fd;
     struct klx_worker worker;
     struct klx_buf waiting;
+    bool writing;
     uint64_t dropped;
 };
 
@@ -36,17 +37,20 @@ static void write_queue(void *context)
     struct klx_worker *worker = &outlet->worker;
     while (outlet->waiting.len || !worker->stopping) {
         if (!outlet->waiting.len) {
-            klx_worker_wait(worker, KLX_NO_DEADLINE);
+            klx_worker_wait(worker, KLX_MONO_NEVER);
             continue;
         }
         struct klx_buf lines = outlet->waiting;
         outlet->waiting = (struct klx_buf){0};
+        outlet->writing = true;
         pthread_mutex_unlock(&worker->lock);
         klx_str lost = write_patiently(outlet->fd, klx_buf_view(&lines));
         pthread_mutex_lock(&worker->lock);
         for (; lost.len; klx_str_cut(&lost, '\n'))
             outlet->dropped++;
         klx_buf_free(&lines);
+        outlet->writing = false;
+        pthread_cond_broadcast(&worker->changed);
     }
 }
 
@@ -75,6 +79,14 @@ uint64_t klx_outlet_dropped(struct klx_outlet *outlet)
     uint64_t dropped = outlet->dropped;
     pthread_mutex_unlock(&outlet->worker.lock);
     return dropped;
+}
+
+void klx_outlet_drain(struct klx_outlet *outlet, klx_mono deadline)
+{
+    pthread_mutex_lock(&outlet->worker.lock);
+    while ((outlet->waiting.len || outlet->writing) && klx_worker_wait(&outlet->worker, deadline))
+        continue;
+    pthread_mutex_unlock(&outlet->worker.lock);
 }
 
 bool klx_outlet_close(struct klx_outlet *outlet, klx_mono deadline)

@@ -10,11 +10,14 @@ struct klx_outlet;
 
 struct klx_outlet *klx_outlet_open(int fd, const char *name);
 
-/* Queues one line, newline included, from any thread. It is dropped whole if there is no room. */
+/* Queues whole lines, from any thread. They are dropped if there is no room. */
 void klx_outlet_write(struct klx_outlet *outlet, klx_str line);
 
 /* Lines that found no room or could not be written. */
 uint64_t klx_outlet_dropped(struct klx_outlet *outlet);
+
+/* Waits until all that is queued has been written, or until `deadline`. */
+void klx_outlet_drain(struct klx_outlet *outlet, klx_mono deadline);
 
 /* Writes what is queued. False if that is not over by `deadline`. */
 bool klx_outlet_close(struct klx_outlet *outlet, klx_mono deadline);

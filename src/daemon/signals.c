@@ -64,6 +64,6 @@ bool klx_signals_stopping(struct klx_signals *signals)
 void klx_signals_stop(struct klx_signals *signals)
 {
     pthread_kill(signals->worker.thread, SIGINT); /* ends its sigwait() */
-    klx_worker_stop(&signals->worker, KLX_NO_DEADLINE);
+    klx_worker_stop(&signals->worker, KLX_MONO_NEVER);
     free(signals);
 }

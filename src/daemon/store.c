@@ -210,7 +210,7 @@ static void keep(void *context)
 
     while (!worker->stopping) {
         if (!store->waiting.len)
-            klx_worker_wait(worker, KLX_NO_DEADLINE);
+            klx_worker_wait(worker, KLX_MONO_NEVER);
         else if (!write_waiting(store))
             klx_worker_sleep(worker, klx_mono_add(klx_clock_mono(), RETRY_AFTER));
     }
@@ -239,7 +239,7 @@ struct klx_store *klx_store_open(const char *directory, struct klx_buf *saved,
     pthread_mutex_unlock(&store->worker.lock);
 
     if (opening == REFUSED) {
-        klx_store_close(store, KLX_NO_DEADLINE);
+        klx_store_close(store, KLX_MONO_NEVER);
         return NULL;
     }
     if (opening != DONE)

@@ -7,8 +7,6 @@
 
 #include "klaxon/base/time.h"
 
-#define KLX_NO_DEADLINE ((klx_mono){KLX_NEVER})
-
 struct klx_worker {
     pthread_mutex_t lock; /* guards the flags here and whatever the owner shares with the thread */
     pthread_cond_t changed; /* broadcast after any such change */

@@ -1,0 +1,83 @@
+/* An origin that runs in real time: it knows how long its log has been quiet, moves the clock
+ * accordingly, and decides when alerts are announced. */
+#pragma once
+
+#include "counters.h"
+
+/* What an origin takes from the config. */
+struct klx_live_setup {
+    const struct klx_ruleset *rules;
+    const struct klx_labels *labels; /* copied; NULL keeps those that it had */
+    struct klx_parse_options parse;
+    struct klx_counts *counts; /* or NULL */
+    klx_alert_sink *sink;
+    void *context;
+};
+
+/* Its owner uses the fields down to `own_labels`, and may read `in_history` and `due`. */
+struct klx_live {
+    char *key;
+    struct klx_origin *origin;     /* NULL while it is suspended */
+    struct klx_origin_stats stats; /* since it was resumed */
+    uint64_t lines_not_understood; /* since the last record */
+    bool ever_understood;
+
+    size_t source;                /* an index into the config's */
+    struct klx_labels own_labels; /* without those that the config gives to all */
+
+    struct klx_live_setup setup;
+    struct klx_labels labels;
+    struct klx_buf suspended; /* the origin's state meanwhile */
+
+    bool in_history;       /* reading what was logged before klaxon first looked */
+    uint64_t history_left; /* bytes */
+    klx_mono history_ends; /* at the earliest, unless the log's end is reached */
+
+    bool caught_up;      /* it has reached the log's end since it was created or loaded */
+    bool behind;         /* there is more to read now */
+    bool holding;        /* the parser waits for the rest of a record */
+    bool has_new_events; /* since `last_event` was set */
+    klx_mono last_data, last_event;
+    klx_mono due;
+};
+
+/* A suspended origin without state. */
+struct klx_live *klx_live_new(const char *key);
+void klx_live_free(struct klx_live *live);
+
+/* Between the two it needs nothing of a config, which may then be replaced. */
+void klx_live_suspend(struct klx_live *live);
+void klx_live_resume(struct klx_live *live, const struct klx_live_setup *setup);
+
+/* Its log is about to be read: the clock stands still until klx_live_at_end(). */
+void klx_live_expect_bytes(struct klx_live *live, struct klx_clocks now);
+
+/* The next `bytes`, or all up to the log's end if that comes first, are history: of their alerts,
+ * only those that still fire afterwards are reported. */
+void klx_live_begin_history(struct klx_live *live, uint64_t bytes, struct klx_clocks now);
+
+/* As the follower's callbacks of these names. */
+void klx_live_bytes(struct klx_live *live, klx_str bytes, struct klx_clocks now);
+void klx_live_file_ended(struct klx_live *live);
+void klx_live_at_end(struct klx_live *live, klx_time modified, struct klx_clocks now);
+
+void klx_live_feed(struct klx_live *live, struct klx_event *event, struct klx_clocks now);
+
+/* Does what is due, and sets `due` to when something next will be. */
+void klx_live_tick(struct klx_live *live, struct klx_clocks now);
+
+/* The input has ended for good: reports all that it held. */
+void klx_live_finish(struct klx_live *live);
+
+/* Resolves its alerts, since nothing else ever would. */
+void klx_live_let_go(struct klx_live *live);
+
+/* Nothing while it reads history. */
+void klx_live_each_firing(struct klx_live *live, klx_alert_sink *sink, void *context);
+
+/* Why its log cannot be trusted to give events, as a new string; NULL if it can. */
+char *klx_live_complaint(const struct klx_live *live);
+
+/* The loaded origin is suspended. NULL if `saved` is damaged. */
+void klx_live_save(const struct klx_live *live, struct klx_clocks now, struct klx_buf *out);
+struct klx_live *klx_live_load(klx_str saved, struct klx_clocks now);

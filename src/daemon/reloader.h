@@ -1,0 +1,32 @@
+/* Reads the config, the rules and the secrets: once at the start, and then on a thread of its own
+ * whenever one of their files changes or it is asked to. */
+#pragma once
+
+#include "secrets.h"
+
+/* What a reading came to. Its holder owns all three. */
+struct klx_settings {
+    struct klx_config *config;   /* NULL to keep the one in force */
+    struct klx_secrets *secrets; /* for the config then in force; NULL to keep them */
+    char *problem;               /* the first mistake, or NULL */
+};
+
+/* The first reading, on the calling thread. False after logging the mistakes. */
+bool klx_settings_load(const struct klx_flags *flags, struct klx_settings *settings,
+                       struct klx_stamps *stamps);
+void klx_settings_free(struct klx_settings *settings);
+
+struct klx_reloader;
+
+/* Takes `stamps`. Each config must stay in place until a later one has been taken. `bell` is rung
+ * when there is something to take. */
+struct klx_reloader *klx_reloader_start(const struct klx_flags *flags,
+                                        const struct klx_config *config, struct klx_stamps *stamps,
+                                        int bell);
+void klx_reloader_ask(struct klx_reloader *reloader);
+
+/* False if there has been no reading since the last call. */
+bool klx_reloader_take(struct klx_reloader *reloader, struct klx_settings *settings);
+
+/* False if it still hangs at `deadline`; the config must then stay in place for good. */
+bool klx_reloader_stop(struct klx_reloader *reloader, klx_mono deadline);

@@ -1,0 +1,25 @@
+/* Where alerts go from the engines: to stdout, and to the receivers that want them. */
+#pragma once
+
+#include "klaxon/engine/engine.h"
+#include "klaxon/notify/notifier.h"
+#include "outlet.h"
+#include "secrets.h"
+
+/* Start as `{.out = ..., .notifier = ...}`. */
+struct klx_router {
+    struct klx_outlet *out;
+    struct klx_notifier *notifier;
+    const struct klx_config *config;
+    uint64_t fired, resolved;
+};
+
+/* Borrows `config` until the next call. */
+void klx_router_configure(struct klx_router *router, const struct klx_config *config,
+                          const struct klx_secrets *secrets);
+
+/* The sink of every engine; `context` is the router. */
+klx_alert_sink klx_router_take;
+
+/* How often firing alerts must be taken again, for each resend to carry fresh text. */
+klx_duration klx_router_refresh_interval(const struct klx_router *router);

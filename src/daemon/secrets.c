@@ -1,0 +1,93 @@
+#include "secrets.h"
+
+#include "klaxon/base/file.h"
+
+#define LARGEST_FILE (2 * 1024 * 1024) /* several times a bundle of all public authorities */
+
+static bool is_fit(enum klx_secret kind, const char *path, const char *content,
+                   struct klx_error *error)
+{
+    struct klx_error cause;
+    if (!content[0])
+        return klx_fail(error, "%s: is empty", path);
+    if (kind == KLX_SECRET_URL && !klx_url_check(content, &cause))
+        return klx_fail(error, "%s: %s", path, cause.text);
+    if (kind >= KLX_SECRET_CA && !strstr(content, "-----BEGIN "))
+        return klx_fail(error, "%s: is not in PEM form", path);
+    return true;
+}
+
+static klx_str read_secret(struct klx_arena *arena, enum klx_secret kind, const char *path,
+                           struct klx_diagnostics *diagnostics)
+{
+    struct klx_buf file = {.limit = LARGEST_FILE};
+    struct klx_error error;
+    bool read = klx_file_read(path, &file, &error);
+    klx_str text = klx_buf_view(&file);
+    klx_str_eat(&text, KLX_STR("\xef\xbb\xbf"));
+    const char *content = klx_arena_strdup(arena, klx_str_trim(text));
+    klx_buf_free(&file);
+    if (!read || !is_fit(kind, path, content, &error))
+        klx_diagnose_error(diagnostics, (struct klx_position){0}, "%s", error.text);
+    return klx_str_of(content);
+}
+
+static struct klx_credentials read_credentials(struct klx_arena *arena,
+                                               const struct klx_secret_files *files,
+                                               struct klx_stamps *stamps,
+                                               struct klx_diagnostics *diagnostics)
+{
+    klx_str contents[KLX_SECRET_KINDS] = {0};
+    for (enum klx_secret kind = 0; kind < KLX_SECRET_KINDS; kind++) {
+        if (!files->paths[kind])
+            continue;
+        klx_stamps_add(stamps, files->paths[kind]);
+        contents[kind] = read_secret(arena, kind, files->paths[kind], diagnostics);
+    }
+    return (struct klx_credentials){
+        .url = contents[KLX_SECRET_URL],
+        .bearer_token = contents[KLX_SECRET_TOKEN],
+        .password = contents[KLX_SECRET_PASSWORD],
+        .ca = contents[KLX_SECRET_CA],
+        .certificate = contents[KLX_SECRET_CERTIFICATE],
+        .key = contents[KLX_SECRET_KEY],
+    };
+}
+
+struct klx_secrets *klx_secrets_read(const struct klx_config *config, struct klx_stamps *stamps,
+                                     struct klx_diagnostics *diagnostics)
+{
+    size_t errors = diagnostics->errors;
+    struct klx_secrets *secrets = klx_alloc(1, sizeof *secrets);
+    struct klx_arena *arena = &secrets->arena;
+    secrets->receivers =
+        klx_arena_alloc(arena, config->receivers.count, sizeof *secrets->receivers);
+    secrets->sources = klx_arena_alloc(arena, config->sources.count, sizeof *secrets->sources);
+    for (size_t i = 0; i < config->receivers.count; i++)
+        secrets->receivers[i] =
+            read_credentials(arena, &config->receivers.items[i].files, stamps, diagnostics);
+    for (size_t i = config->log_count; i < config->sources.count; i++)
+        secrets->sources[i] =
+            read_credentials(arena, &config->sources.items[i].probe->files, stamps, diagnostics);
+
+    if (diagnostics->errors == errors)
+        return secrets;
+    klx_secrets_free(secrets);
+    return NULL;
+}
+
+void klx_secrets_free(struct klx_secrets *secrets)
+{
+    if (!secrets)
+        return;
+    klx_arena_free(&secrets->arena);
+    free(secrets);
+}
+
+struct klx_receiver klx_secrets_receiver(const struct klx_secrets *secrets,
+                                         const struct klx_config *config, size_t index)
+{
+    struct klx_receiver receiver = config->receivers.items[index].receiver;
+    receiver.http.credentials = secrets->receivers[index];
+    return receiver;
+}

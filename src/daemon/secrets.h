@@ -1,0 +1,19 @@
+/* The content of a config's secret files, read ahead so that delivery and probes touch no disk. */
+#pragma once
+
+#include "config.h"
+
+struct klx_secrets {
+    struct klx_credentials *receivers; /* as the config's receivers */
+    struct klx_credentials *sources;   /* as its sources; empty for a log */
+    struct klx_arena arena;
+};
+
+/* NULL if a file cannot be read or is unfit. Either way, each file is added to `stamps`. */
+struct klx_secrets *klx_secrets_read(const struct klx_config *config, struct klx_stamps *stamps,
+                                     struct klx_diagnostics *diagnostics);
+void klx_secrets_free(struct klx_secrets *secrets);
+
+/* Receiver `index` with its credentials. It borrows from both arguments. */
+struct klx_receiver klx_secrets_receiver(const struct klx_secrets *secrets,
+                                         const struct klx_config *config, size_t index);

@@ -1,0 +1,28 @@
+/* Noticing that files have changed since they were read. Paths are followed anew at each look, so
+ * the swap of a ConfigMap's symlink counts like an edit. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct klx_stamp {
+    char *path;
+    uint64_t digest;
+};
+
+/* All zeros is empty. */
+struct klx_stamps {
+    struct klx_stamp *items;
+    size_t count;
+    size_t capacity;
+};
+
+/* Notes the present state of a file, or of a directory or glob of rule files, which need not exist.
+ * Call it before reading, so that no change falls in between. */
+void klx_stamps_add(struct klx_stamps *stamps, const char *path);
+
+/* Whether anything differs from what was noted, which is brought up to date. */
+bool klx_stamps_renew(struct klx_stamps *stamps);
+
+void klx_stamps_free(struct klx_stamps *stamps);

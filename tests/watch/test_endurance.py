@@ -1,0 +1,127 @@
+"""Kills at random moments, and input that has no bounds. docs/reliability.md has the long runs."""
+
+import random
+import re
+import time
+from pathlib import Path
+
+from support.daemon import append, klog
+from support.program import LONG
+from support.scenario import alertmanager, posted
+
+SEED = 20
+START = 1748779200  # 2025-06-01T12:00:00Z
+
+
+def cri(line, at):
+    stamp = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(at))
+    return f"{stamp}.000000000Z stderr F {line}"
+
+
+class Writer:
+    """Logs faults far faster than their own times pass, rotating as the kubelet does."""
+
+    def __init__(self, log, chance):
+        self.log, self.chance = log, chance
+        self.clock = START
+        self.rest = ""
+
+    def line(self, message):
+        self.clock += self.chance.randint(10, 120)
+        return cri(klog(message, self.clock), self.clock)
+
+    def write(self):
+        """Ends in the middle of a line."""
+        kinds, things = ["broken", "mended", "blip", "again", "again", "again"], "abc"
+        pick = self.chance.choice
+        lines = [
+            self.line(f"fault {pick(kinds)} {pick(things)}")
+            for _ in range(self.chance.randint(1, 8))
+        ]
+        append(self.log, self.rest)
+        if self.chance.random() < 0.1:
+            stamp = time.strftime("%Y%m%d-%H%M%S", time.gmtime(self.clock))
+            self.log.rename(f"{self.log}.{stamp}")
+        cut = self.chance.randrange(len(lines[-1]))
+        append(self.log, "".join(lines[:-1]) + lines[-1][:cut])
+        self.rest = lines[-1][cut:]
+
+    def end_every_episode(self):
+        text = self.rest + "".join(self.line(f"fault mended {thing}") for thing in "abc")
+        self.clock += 3600
+        append(self.log, text + self.line("fault broken last"))
+
+
+def episode(alert):
+    return alert["alert"], alert["labels"]["thing"], alert["starts_at"], alert["count"]
+
+
+def test_kills_lose_no_episode(scene, klaxon, receiver):
+    kills, chance = 200 if LONG else 12, random.Random(SEED)
+    pod = scene.directory / "pods/kube-system_app-cp1_0123/app"
+    writer = Writer(pod / "0.log", chance)
+    append(writer.log, writer.line("hello"))
+    receivers = [alertmanager(receiver)]
+    with scene.daemon(sources=[{"path": "pods/*/app/*.log"}], receivers=receivers) as daemon:
+        daemon.wait_for_metric("klaxon_checkpoints_total", 1)
+        for _ in range(kills):
+            # Some lives end while starting, some after a second checkpoint.
+            end = time.monotonic() + chance.choice([0.03, 0.3, 1.5]) * chance.random()
+            while time.monotonic() < end:
+                writer.write()
+                time.sleep(0.05)
+            daemon.kill()
+            writer.write()
+            daemon.start(wait=False)
+        writer.end_every_episode()
+        daemon.wait_for_log("ready")
+        daemon.wait_for(
+            lambda: any(a["labels"]["thing"] == "last" for a in daemon.firing()), "the end"
+        )
+
+    scanned = klaxon.json("scan", pod, "--no-builtin-rules", "--rules", scene.rules)
+    expected = {episode(alert) for alert in scanned if alert["ends_at"]}
+    printed = [episode(alert) for alert in daemon.alerts(status="resolved")]
+    print(
+        f"{kills} kills, {len(expected)} episodes, {len(printed) - len(set(printed))} printed again"
+    )
+    assert len(expected) > kills
+    assert set(printed) == expected
+    delivered = {(a["labels"]["alertname"], a["labels"]["thing"]) for a in receiver.alerts()}
+    assert delivered >= {(name, thing) for name, thing, *_ in expected}
+
+
+def peak_memory(daemon):
+    status = Path(f"/proc/{daemon.process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+
+
+def survives(scene, receiver, blocks, counter):
+    receivers = [{**alertmanager(receiver), "match": 'alertname == "Broken"'}]
+    with scene.daemon(receivers=receivers) as daemon:
+        for block in blocks:
+            append(scene.log, block)
+        scene.fault("broken")
+        daemon.wait_for(lambda: posted(receiver, "Broken"), "the other alert")
+        counted = daemon.wait_for(lambda: daemon.metric(counter), counter)
+        print(f"{counter} {counted:.0f}, peak memory {peak_memory(daemon):.1f} MiB")
+        return daemon.metric("klaxon_groups")
+
+
+def test_ever_new_group_values_are_capped(scene, receiver):
+    total, line = 1_000_000 if LONG else 30_000, klog("fault again value%d")
+    blocks = ("".join(line % n for n in range(at, at + 10_000)) for at in range(0, total, 10_000))
+    assert survives(scene, receiver, blocks, "klaxon_groups_evicted_total") < 30_000
+
+
+def test_a_huge_line_is_cut(scene, receiver):
+    blocks = [klog("it begins").rstrip(), *["x" * 1_000_000] * (100 if LONG else 5), "\n"]
+    survives(scene, receiver, blocks, "klaxon_truncations_total")
+
+
+def test_a_trace_that_never_ends_is_cut(scene, receiver):
+    header = klog(
+        'Trace[1]: "Update" url:/api (01-Jun-2025 12:00:00.000) (total time: 900ms):', level="I"
+    )
+    steps = 'Trace[1]: ---"Writing http response done" 1ms (12:00:00.001)\n' * 20_000
+    survives(scene, receiver, [header, *[steps] * (80 if LONG else 4)], "klaxon_truncations_total")

@@ -1,0 +1,85 @@
+"""The /readyz probe, against a mock. tests/e2e has it against a real API server."""
+
+import pytest
+from support.receivers import Authority, Receiver
+
+RULES = """
+rules:
+  - alert: Answered
+    event: probe
+    by: [code]
+    annotations: {summary: s, description: "{{ failed_checks }}|{{ url }}|{{ error }}"}
+"""
+
+UNREADY = (
+    b"[+]ping ok\n[-]etcd failed: reason withheld\n[-]etcd-readiness failed: reason withheld\n"
+)
+
+
+class Unready(Receiver):
+    def serve(self, handler, content):
+        handler.answer(500, UNREADY if handler.path == "/readyz?verbose" else b"")
+
+
+@pytest.fixture
+def probing(scene):
+    scene.rules.write_text(RULES)
+
+    def daemon(server, *arguments, **keys):
+        probe = {"url": f"{server.origin}/readyz", "every": "50ms", **keys}
+        return scene.daemon(*arguments, sources=[{"probe": probe}])
+
+    return daemon
+
+
+def test_failed_checks_reach_the_rules(probing):
+    with Unready() as server, probing(server) as daemon:
+        alert = daemon.wait_for_alert("Answered")
+    url = f"{server.origin}/readyz"
+    assert (
+        alert["labels"].items()
+        >= {"code": "500", "component": "kube-apiserver", "source": url}.items()
+    )
+    assert alert["annotations"]["description"].startswith(f"etcd,etcd-readiness|{url}|")
+
+
+@pytest.mark.parametrize("fault", ["refuse", "hang", "reset"])
+def test_no_answer_is_code_0(probing, fault):
+    with Receiver(fault=fault) as server, probing(server, timeout="100ms") as daemon:
+        alert = daemon.wait_for_alert("Answered")
+    assert alert["labels"]["code"] == "0" and "no answer after" in alert["samples"][0]
+
+
+def test_a_hanging_probe_delays_neither_a_reload_nor_the_exit(probing):
+    with Receiver(fault="hang") as server, probing(server, timeout="1h") as daemon:
+        daemon.wait_for(lambda: server.requests, "a request")
+        daemon.reload()
+    assert daemon.alerts() == []
+
+
+def test_credentials_are_presented(scene, probing):
+    authority = Authority(scene.directory / "pki")
+    certificate, key = authority.issue("klaxon")
+    (scene.directory / "token").write_text("sesame\n")
+    files = {
+        "ca_file": authority.ca,
+        "cert_file": certificate,
+        "key_file": key,
+        "token_file": "token",
+    }
+    with Receiver(tls=authority.server(require_client=True)) as server:
+        with probing(server, **{name: str(path) for name, path in files.items()}) as daemon:
+            assert daemon.wait_for_alert("Answered")["labels"]["code"] == "200"
+    assert server.requests[0].headers["Authorization"] == "Bearer sesame"
+
+
+def test_a_probe_that_is_shut_out_is_a_missing_source(probing):
+    with Receiver(fault=401) as server, probing(
+        server, "--set=KlaxonSourceMissing.grace=10ms"
+    ) as daemon:
+        assert (
+            "token_file"
+            in daemon.wait_for_alert("KlaxonSourceMissing")["annotations"]["description"]
+        )
+        server.set_fault(None)
+        daemon.wait_for_alert("KlaxonSourceMissing", "resolved")
