@@ -7,7 +7,7 @@
 #include "klaxon/rules/dispatch.h"
 
 enum {
-    EXAMPLE_BYTES = 500,
+    EXAMPLE_BYTES = 1000,
     /* What makes a pattern much more frequent than in the baseline. */
     LEAST_FACTOR = 3,
     LEAST_COUNT = 10,
@@ -31,7 +31,8 @@ struct klx_census {
     struct klx_arena arena;
     struct klx_map tallies;
     struct klx_buf key, example;
-    struct tally *current; /* of the record whose steps and derived events are coming, or NULL */
+    klx_alert_names *covering; /* of the base event whose derived events are coming, or NULL */
+    klx_alert_names of_steps;  /* steps come before their trace */
     klx_time latest;
     klx_duration span;
     uint64_t left_out;
@@ -63,6 +64,7 @@ void klx_census_free(struct klx_census *census)
     klx_matcher_free(census->matcher);
     klx_buf_free(&census->key);
     klx_buf_free(&census->example);
+    free(census->of_steps.items);
     free(census->result.shown.items);
     free(census);
 }
@@ -111,14 +113,18 @@ static void add_pattern(struct klx_buf *out, struct klx_event *event)
 
 static void add_attr(void *out, klx_str key, klx_str value)
 {
-    klx_buf_printf(out, " %.*s=%.*s", KLX_FMT(key), KLX_FMT(klx_str_head(value, EXAMPLE_BYTES)));
+    if (!klx_str_is(key, "logger"))
+        klx_buf_printf(out, " %.*s=%.*s", KLX_FMT(key),
+                       KLX_FMT(klx_str_head(value, EXAMPLE_BYTES)));
 }
 
 /* What the pattern leaves out, without the header that the other columns make needless. */
 static void add_example(struct klx_buf *out, struct klx_event *event)
 {
     if (event->type == KLX_TYPE_LOG) {
-        klx_buf_add(out, klx_str_trim(text_of(event, KLX_F_MESSAGE)));
+        klx_str message = klx_str_trim(text_of(event, KLX_F_MESSAGE));
+        if (!klx_str_equal(message, text_of(event, KLX_F_PATTERN)))
+            klx_buf_add(out, message);
         klx_event_each_attr(event, add_attr, out);
         return;
     }
@@ -141,7 +147,7 @@ static struct tally *new_tally(struct klx_census *census, struct klx_event *even
 {
     klx_buf_rewind(&census->example, 0);
     add_example(&census->example, event);
-    klx_str example = klx_utf8_head(klx_buf_view(&census->example), EXAMPLE_BYTES);
+    klx_str example = klx_utf8_head(klx_str_trim(klx_buf_view(&census->example)), EXAMPLE_BYTES);
 
     struct tally *tally = klx_arena_alloc(&census->arena, 1, sizeof *tally);
     tally->key = keep(census, klx_buf_view(&census->key));
@@ -193,35 +199,35 @@ static void extend_span(struct klx_census *census, klx_time time)
         census->latest = time;
 }
 
-static void count_record(struct klx_census *census, struct klx_event *event)
+/* Returns the tally that it was counted in, or NULL. */
+static struct tally *count_record(struct klx_census *census, struct klx_event *event)
 {
-    census->current = NULL;
     /* A request has several stages, and only its last has the outcome. */
     klx_str stage = event->type == KLX_TYPE_AUDIT ? text_of(event, KLX_F_STAGE) : (klx_str){0};
     if (klx_str_is(stage, "RequestReceived") || klx_str_is(stage, "ResponseStarted"))
-        return;
+        return NULL;
 
     enum klx_level level = level_of(event);
     census->result.records++;
     extend_span(census, event->time);
-    census->current = tally_of(census, event, level);
-    if (census->current)
-        count_in(census->current, event->time, level);
+    struct tally *tally = tally_of(census, event, level);
+    if (tally)
+        count_in(tally, event->time, level);
     else
         census->left_out++;
+    return tally;
 }
 
-static bool is_noted(const struct klx_pattern_count *pattern, const char *alert)
+static bool is_among(const klx_alert_names *names, const char *alert)
 {
-    KLX_EACH (noted, pattern->rules)
-        if (strcmp(*noted, alert) == 0)
+    KLX_EACH (name, *names)
+        if (strcmp(*name, alert) == 0)
             return true;
     return false;
 }
 
 static void note_rules(struct klx_census *census, struct klx_event *event)
 {
-    struct klx_pattern_count *pattern = &census->current->public;
     klx_matcher_reset(census->matcher);
     struct klx_listeners listeners = klx_listeners_of(census->rules, census->matcher, event);
     for (size_t i = 0; i < listeners.count; i++) {
@@ -231,19 +237,32 @@ static void note_rules(struct klx_census *census, struct klx_event *event)
         /* Rules that learn look at every record, and know the meaning of none. */
         enum klx_trigger_kind kind = listener->rule->trigger.kind;
         if (kind != KLX_TRIGGER_ANOMALY && kind != KLX_TRIGGER_NEW_VALUE &&
-            !is_noted(pattern, listener->rule->alert) &&
+            !is_among(census->covering, listener->rule->alert) &&
             klx_expr_holds(listener->where, census->matcher, event))
-            KLX_PUSH(pattern->rules, listener->rule->alert);
+            KLX_PUSH(*census->covering, listener->rule->alert);
     }
+}
+
+static void take_rules_of_steps(struct klx_census *census)
+{
+    KLX_EACH (alert, census->of_steps)
+        if (census->covering && !is_among(census->covering, *alert))
+            KLX_PUSH(*census->covering, *alert);
+    census->of_steps.count = 0;
 }
 
 static void observe(void *context, struct klx_event *event)
 {
     struct klx_census *census = context;
-    if (event->type == KLX_TYPE_LOG || event->type == KLX_TYPE_TRACE ||
-        event->type == KLX_TYPE_AUDIT)
-        count_record(census, event);
-    if (census->current)
+    if (event->type == KLX_TYPE_STEP) {
+        census->covering = &census->of_steps;
+    } else if (event->type < KLX_BASE_TYPES) {
+        struct tally *tally = count_record(census, event);
+        census->covering = tally ? &tally->public.rules : NULL;
+    }
+    if (event->type == KLX_TYPE_TRACE)
+        take_rules_of_steps(census);
+    if (census->covering)
         note_rules(census, event);
 }
 
@@ -284,10 +303,10 @@ static bool stands_out(const struct klx_census *census, struct tally *tally,
     return !usual || tally->public.factor >= LEAST_FACTOR;
 }
 
-/* What a rule knows to be trouble is at least a warning, whatever it was logged as. */
-static enum klx_level weight_of(const struct klx_pattern_count *pattern)
+/* An info that a rule knows may be a warning, since JSON logs do not tell them apart. */
+static int weight_of(const struct klx_pattern_count *pattern)
 {
-    return pattern->rules.count ? KLX_MAX(pattern->level, KLX_LEVEL_WARNING) : pattern->level;
+    return 2 * (int)pattern->level + (pattern->level == KLX_LEVEL_INFO && pattern->rules.count);
 }
 
 static int most_telling_first(const void *a, const void *b)

@@ -15,10 +15,8 @@ enum column {
     COLUMNS, /* the pattern follows, as long as it is */
 };
 
-enum {
-    GAP = 2,
-    LEAST_EXAMPLE_WIDTH = 100,
-};
+#define GAP 2
+#define ELLIPSIS " ... "
 
 static const char *const titles[COLUMNS] = {"COUNT", "CHANGE", "LEVEL", "FIRST", "LAST"};
 
@@ -106,13 +104,30 @@ static void add_rules(struct klx_buf *out, const struct table *table,
     klx_buf_free(&text);
 }
 
+/* An error's cause is at its end, so a long example loses its middle. */
+static void add_shortened(struct klx_buf *out, klx_str example, size_t width)
+{
+    struct klx_buf printable = {0};
+    klx_text_add_one_line(&printable, example);
+    klx_str rest = klx_buf_view(&printable);
+    if (klx_utf8_length(rest) > width) {
+        klx_str head = klx_utf8_head(rest, width / 3);
+        klx_buf_printf(out, "%.*s" ELLIPSIS, KLX_FMT(head));
+        size_t kept = width - head.len - strlen(ELLIPSIS);
+        for (size_t left = klx_utf8_length(rest); left > kept; left--)
+            klx_utf8_next(&rest);
+    }
+    klx_buf_add(out, rest);
+    klx_buf_free(&printable);
+}
+
 static void add_example(struct klx_buf *out, const struct table *table, klx_str example)
 {
     size_t indent = table->widths[COUNT] + GAP;
     struct klx_buf text = {0};
     klx_buf_add_text(&text, "e.g. ");
-    klx_add_clipped(&text, example,
-                    KLX_MAX(table->terminal.width, LEAST_EXAMPLE_WIDTH) - indent - text.len);
+    add_shortened(&text, example,
+                  KLX_MAX(table->terminal.width, KLX_USUAL_WIDTH) - indent - text.len);
     klx_buf_printf(out, "%*s", (int)indent, "");
     klx_add_styled(out, table->terminal.colour, KLX_DIM, text.data, 0);
     klx_buf_add_byte(out, '\n');
@@ -130,8 +145,7 @@ static void add_row(struct klx_buf *out, const struct table *table,
     klx_buf_add_byte(out, '\n');
 
     bool may_be_trouble = pattern->level > KLX_LEVEL_INFO || pattern->rules.count;
-    if (may_be_trouble && pattern->example.len &&
-        !klx_str_equal(pattern->example, pattern->pattern))
+    if (may_be_trouble && pattern->example.len)
         add_example(out, table, pattern->example);
 }
 

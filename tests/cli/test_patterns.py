@@ -60,11 +60,21 @@ def test_the_table_is_aligned(klaxon):
     assert klaxon.run("patterns", log).stdout == (
         "COUNT  LEVEL  FIRST     LAST      PATTERN  [RULE]\n"
         "    1  error  06:00:07  06:00:07  Lost the lease  [no rule]\n"
-        "       e.g. Lost the lease err=timed out\n"
+        "       e.g. err=timed out\n"
         "1,200  info   06:00:00  06:19:59  synced <*>\n"
         "\n"
         "Times are UTC on 2026-04-22. 1,201 records in 2 patterns.\n"
     )
+
+
+def test_a_long_example_keeps_its_cause(klaxon):
+    log = write(
+        klaxon, "a.log", lines([0], "E", f"cannot call it: {'ü: ' * 100}connection refused")
+    )
+    example = klaxon.run("patterns", log).stdout.splitlines()[2]
+    assert example.startswith("       e.g. cannot call it: ü")
+    assert example.endswith("ü: connection refused")
+    assert len(example) <= 100
 
 
 def test_times_have_dates_when_the_log_spans_days(klaxon):
@@ -101,6 +111,7 @@ def test_a_request_counts_once_by_its_outcome(klaxon):
     record = {
         "kind": "Event",
         "apiVersion": "audit.k8s.io/v1",
+        "auditID": "1",
         "verb": "list",
         "objectRef": {"resource": "pods"},
         "requestReceivedTimestamp": "2026-04-22T06:00:00.000000Z",
@@ -173,9 +184,9 @@ def test_an_unreadable_baseline_gives_no_result(klaxon):
 
 
 def test_log_text_cannot_steer_the_terminal(klaxon):
-    log = write(klaxon, "a.log", lines([0], "E", "bad user \x1b[2J\u202eroot"))
+    log = write(klaxon, "a.log", lines([0], "E", "bad user \x1b]0;x\x07\u202eroot"))
     output = klaxon.run("patterns", log).stdout
-    assert "\\x1b[2J\\u202eroot" in output
+    assert "\\x07\\u202eroot" in output
     assert output.isascii() and "\x1b" not in output
 
 

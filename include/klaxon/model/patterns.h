@@ -20,14 +20,16 @@ static inline const char *klx_level_name(enum klx_level level)
     return names[level];
 }
 
+typedef KLX_VEC(const char *) klx_alert_names;
+
 struct klx_pattern_count {
     const char *event;    /* "log", "trace" or "audit" */
     klx_str pattern;      /* a template, a trace's name, or a request's verb, resource and status */
-    klx_str example;      /* the start of its first record */
+    klx_str example;      /* from its first record, what the pattern leaves out */
     enum klx_level level; /* the highest of its records */
     uint64_t count;
     klx_time first, last;
-    KLX_VEC(const char *) rules; /* the alerts whose rules matched one of its records */
+    klx_alert_names rules; /* the alerts whose rules matched one of its records */
 
     /* After a comparison. */
     uint64_t baseline_count; /* 0: the pattern is new */
