@@ -25,19 +25,34 @@ static uint64_t signature_of(const struct klx_source *source)
     return signature;
 }
 
-/* What a source holds when it is first looked at is history, unless it is being piped in. */
+static bool is_familiar(const struct klx_sources *sources, const struct klx_source *source)
+{
+    uint64_t signature = signature_of(source);
+    KLX_EACH (known, sources->familiar) {
+        if (*known == signature)
+            return true;
+    }
+    return false;
+}
+
+static void forget_removed_sources(struct klx_sources *sources)
+{
+    __typeof__(sources->familiar) kept = {0};
+    KLX_EACH (source, sources->config->sources) {
+        if (is_familiar(sources, &source->follow))
+            KLX_PUSH(kept, signature_of(&source->follow));
+    }
+    free(sources->familiar.items);
+    sources->familiar = kept;
+}
+
+/* What a source holds when it can first be read is history, unless it is being piped in. */
 static bool has_history(const struct klx_sources *sources, const struct klx_source *source)
 {
     struct stat status;
-    if (strcmp(source->target, "-") == 0 ||
-        (stat(source->target, &status) == 0 && S_ISFIFO(status.st_mode)))
-        return false;
-    uint64_t signature = signature_of(source);
-    KLX_EACH (known, sources->signatures) {
-        if (*known == signature)
-            return false;
-    }
-    return true;
+    bool is_pipe = strcmp(source->target, "-") == 0 ||
+                   (stat(source->target, &status) == 0 && S_ISFIFO(status.st_mode));
+    return !is_pipe && !is_familiar(sources, source);
 }
 
 static struct klx_live *find_origin(const struct klx_sources *sources, const char *key)
@@ -57,6 +72,7 @@ static struct klx_live *add_origin(struct klx_sources *sources, const char *key,
         live = klx_live_new(key);
         KLX_PUSH(sources->origins, live);
     }
+    klx_labels_free(&live->own_labels);
     klx_labels_merge(&live->own_labels, labels);
     return live;
 }
@@ -116,7 +132,7 @@ static void *on_appeared(void *context, const struct klx_labels *labels, const c
     struct klx_live *live = add_origin(sources, key, labels);
     resume(sources, live, index);
     klx_live_expect_bytes(live, sources->now);
-    if (!resumed && sources->starting &&
+    if (sources->starting && !live->ever_understood &&
         has_history(sources, &sources->config->sources.items[index].follow))
         klx_live_begin_history(live, 0, sources->now);
     sources->moved = true;
@@ -157,6 +173,10 @@ static void on_source_changed(void *context, size_t index, enum klx_source_state
     status->state = state;
     status->reported = true;
     sources->moved = true;
+
+    const struct klx_source_config *source = &sources->config->sources.items[index];
+    if (state == KLX_SOURCE_READING && !source->probe && !is_familiar(sources, &source->follow))
+        KLX_PUSH(sources->familiar, signature_of(&source->follow));
     KLX_EACH (live, sources->origins) {
         if (state == KLX_SOURCE_ENDED && (*live)->origin && (*live)->source == index)
             klx_live_finish(*live);
@@ -185,9 +205,10 @@ static bool start_follower(struct klx_sources *sources, struct klx_error *error)
         return false;
     if (sources->positions.len &&
         !klx_follower_load(sources->follower, klx_buf_view(&sources->positions)))
-        sources->signatures.count = 0;
+        sources->familiar.count = 0;
     klx_buf_free(&sources->positions);
 
+    forget_removed_sources(sources);
     sources->starting = true;
     klx_follower_step(sources->follower, sources->now.mono);
     sources->starting = false;
@@ -196,17 +217,16 @@ static bool start_follower(struct klx_sources *sources, struct klx_error *error)
             klx_live_begin_history(*live, klx_follower_lag(sources->follower, (*live)->key),
                                    sources->now);
     }
-    sources->signatures.count = 0;
-    for (size_t i = 0; i < config->log_count; i++)
-        KLX_PUSH(sources->signatures, signature_of(&config->sources.items[i].follow));
     return true;
 }
 
 static bool follows_the_same(const struct klx_sources *sources, const struct klx_config *config)
 {
-    bool same = sources->follower && sources->signatures.count == config->log_count;
+    const struct klx_config *old = sources->config;
+    bool same = old && old->log_count == config->log_count;
     for (size_t i = 0; same && i < config->log_count; i++)
-        same = sources->signatures.items[i] == signature_of(&config->sources.items[i].follow);
+        same = signature_of(&old->sources.items[i].follow) ==
+               signature_of(&config->sources.items[i].follow);
     return same;
 }
 
@@ -365,8 +385,8 @@ void klx_sources_save(const struct klx_sources *sources, struct klx_clocks now, 
     struct klx_buf part = {0};
     klx_follower_save(sources->follower, &part);
     klx_put_bytes(out, klx_buf_view(&part));
-    klx_put_uint(out, sources->signatures.count);
-    KLX_EACH (signature, sources->signatures)
+    klx_put_uint(out, sources->familiar.count);
+    KLX_EACH (signature, sources->familiar)
         klx_put_uint(out, *signature);
     klx_put_uint(out, sources->origins.count);
     KLX_EACH (live, sources->origins) {
@@ -382,7 +402,7 @@ bool klx_sources_load(struct klx_sources *sources, klx_str saved, struct klx_clo
     struct klx_decoder in = {.rest = saved};
     klx_buf_add(&sources->positions, klx_get_bytes(&in));
     for (size_t left = klx_get_count(&in, KLX_MOST_SOURCES); left > 0; left--)
-        KLX_PUSH(sources->signatures, klx_get_uint(&in));
+        KLX_PUSH(sources->familiar, klx_get_uint(&in));
     for (size_t left = klx_get_count(&in, MOST_SAVED_ORIGINS); left > 0 && !in.failed; left--) {
         struct klx_live *live = klx_live_load(klx_get_bytes(&in), now);
         if (live)
@@ -401,7 +421,7 @@ void klx_sources_free(struct klx_sources *sources)
     KLX_EACH (live, sources->origins)
         klx_live_free(*live);
     free(sources->origins.items);
-    free(sources->signatures.items);
+    free(sources->familiar.items);
     klx_buf_free(&sources->positions);
     *sources = (struct klx_sources){
         .sink = sources->sink, .context = sources->context, .bell = sources->bell};

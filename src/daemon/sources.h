@@ -30,8 +30,8 @@ struct klx_sources {
     KLX_VEC(struct klx_live *) origins;
     struct klx_follower *follower;
 
-    KLX_VEC(uint64_t) signatures; /* of the log sources that have been followed before */
-    struct klx_buf positions;     /* a saved follower, until the next is made */
+    KLX_VEC(uint64_t) familiar; /* the signatures of the sources that have ever been read */
+    struct klx_buf positions;   /* a saved follower, until the next is made */
     struct klx_clocks now;
     bool starting; /* during a follower's first step */
     bool moved;    /* something was read or has changed in this step */

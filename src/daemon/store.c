@@ -137,21 +137,15 @@ static bool replace(const struct klx_store *store, klx_str file, struct klx_erro
 
 static bool write_file(struct klx_store *store, klx_str file, struct klx_error *error)
 {
-    if (store->directory < 0) {
-        struct klx_buf outdated = {0};
-        enum outcome outcome = claim(store, &outdated, error);
-        klx_buf_free(&outdated);
-        if (outcome != DONE)
-            return false;
-    }
-    if (replace(store, file, error))
-        return true;
-    if (errno == ENOENT || faccessat(AT_FDCWD, store->path, F_OK, 0) != 0) {
-        /* Somebody has removed the directory: make it anew next time. */
-        close(store->directory);
+    struct stat status;
+    if (store->directory >= 0 && fstat(store->directory, &status) == 0 && status.st_nlink == 0) {
+        close(store->directory); /* somebody has removed it */
         store->directory = -1;
     }
-    return false;
+    struct klx_buf outdated = {0};
+    bool claimed = store->directory >= 0 || claim(store, &outdated, error) == DONE;
+    klx_buf_free(&outdated);
+    return claimed && replace(store, file, error);
 }
 
 static void warn(const struct klx_error *error)

@@ -9,6 +9,7 @@
 #include "daemon.h"
 #include "klaxon/base/clock.h"
 #include "klaxon/base/log.h"
+#include "klaxon/report/style.h"
 #include "worker.h"
 
 /* A start counts as over by then even if a flood keeps the logs from being read to their end. */
@@ -23,11 +24,15 @@
 #define CHECKPOINT_GAP KLX_SECOND
 #define CHECKPOINT_GAP_PER_BYTE (10 * KLX_MICROSECOND)
 
-/* The parts of a stop, which add up to less than KLX_EXIT_WITHIN. */
-#define FLUSH_WITHIN (2 * KLX_SECOND)
-#define STORE_WITHIN (1200 * KLX_MILLISECOND)
-#define OTHERS_WITHIN (250 * KLX_MILLISECOND)
+/* When each part of a stop is given up on, counted from its start and well before KLX_EXIT_WITHIN.
+ */
+#define FLUSH_BY (2000 * KLX_MILLISECOND)
+#define RELOADER_BY (2200 * KLX_MILLISECOND)
+#define STORE_BY (3000 * KLX_MILLISECOND)
+#define STDOUT_BY (3300 * KLX_MILLISECOND)
+#define STDERR_BY (3600 * KLX_MILLISECOND)
 
+/* The end of a pipe is in no such hurry. */
 #define FLUSH_AT_END_WITHIN KLX_MINUTE
 
 static bool is_due(klx_mono deadline, struct klx_clocks now)
@@ -111,6 +116,18 @@ static bool configure_origins(struct klx_daemon *daemon, const struct klx_settin
     return klx_sources_configure(&daemon->sources, settings->config, settings->secrets, now, error);
 }
 
+static void log_summary(const char *occasion, const struct klx_config *config)
+{
+    struct klx_buf text = {0};
+    klx_add_counted(&text, config->rules->rules.count, "rule");
+    klx_buf_add_text(&text, ", ");
+    klx_add_counted(&text, config->sources.count, "source");
+    klx_buf_add_text(&text, ", ");
+    klx_add_counted(&text, config->receivers.count, "receiver");
+    klx_log(KLX_LOG_INFO, "%s: %s", occasion, klx_buf_text(&text));
+    klx_buf_free(&text);
+}
+
 static void warn_if_changed(const char *key, const char *was, const char *is)
 {
     if (!klx_str_equal(klx_str_of(was), klx_str_of(is)))
@@ -145,7 +162,7 @@ static bool take_reload(struct klx_daemon *daemon, struct klx_clocks now, struct
     if (next.problem)
         klx_log(KLX_LOG_ERROR, "the reload failed; the previous config and rules stay in force");
     else
-        klx_log(KLX_LOG_INFO, "reloaded: %zu rules", next.config->rules->rules.count);
+        log_summary("reloaded", next.config);
     return configured;
 }
 
@@ -159,9 +176,7 @@ static void finish_catching_up(struct klx_daemon *daemon, struct klx_clocks now)
     write_checkpoint(daemon, now);
     if (daemon->server)
         klx_server_set_ready(daemon->server);
-    klx_log(KLX_LOG_INFO, "ready: %zu rules, %zu sources, %zu receivers",
-            daemon->settings.config->rules->rules.count, daemon->settings.config->sources.count,
-            daemon->settings.config->receivers.count);
+    log_summary("ready", daemon->settings.config);
 }
 
 static void publish_pages(struct klx_daemon *daemon)
@@ -259,7 +274,7 @@ static bool wind_down(struct klx_daemon *daemon, struct klx_error *error)
 {
     bool ended = klx_sources_ended(&daemon->sources);
     refresh(daemon, klx_clock_now());
-    klx_notifier_flush(daemon->router.notifier, ended ? FLUSH_AT_END_WITHIN : FLUSH_WITHIN);
+    klx_notifier_flush(daemon->router.notifier, ended ? FLUSH_AT_END_WITHIN : FLUSH_BY);
     write_checkpoint(daemon, klx_clock_now());
     return !ended || judge_the_end(daemon, error);
 }
@@ -310,39 +325,37 @@ static bool start_watching(struct klx_daemon *daemon, struct klx_error *error)
     return configure_origins(daemon, &daemon->settings, daemon->started, error);
 }
 
-static klx_mono in(klx_duration duration)
-{
-    return klx_mono_add(klx_clock_mono(), duration);
-}
-
 /* A thread that hangs may still log or ring the bell, so then those stay until the exit. */
-static void stop(struct klx_daemon *daemon)
+static void stop(struct klx_daemon *daemon, klx_mono began)
 {
     bool hurried = klx_signals_stopping(daemon->signals);
+    if (!hurried)
+        began = klx_clock_mono();
     if (daemon->server)
         klx_server_stop(daemon->server);
     klx_notifier_free(daemon->router.notifier);
     klx_sources_free(&daemon->sources);
     klx_self_free(&daemon->self);
-    bool alone = klx_reloader_stop(daemon->reloader, in(OTHERS_WITHIN));
+    bool alone = klx_reloader_stop(daemon->reloader, klx_mono_add(began, RELOADER_BY));
     if (!alone)
         daemon->settings.config = NULL;
     klx_settings_free(&daemon->settings);
     if (daemon->store)
-        alone &= klx_store_close(daemon->store, in(STORE_WITHIN));
+        alone &= klx_store_close(daemon->store, klx_mono_add(began, STORE_BY));
 
     uint64_t dropped = klx_outlet_dropped(daemon->router.out);
     if (dropped)
         klx_log(KLX_LOG_WARNING,
                 "%" PRIu64 " lines were left out of stdout, which did not take them in time",
                 dropped);
-    klx_outlet_close(daemon->router.out, hurried ? in(OTHERS_WITHIN) : KLX_MONO_NEVER);
+    klx_outlet_close(daemon->router.out, hurried ? klx_mono_add(began, STDOUT_BY) : KLX_MONO_NEVER);
+    klx_mono end = klx_mono_add(hurried ? began : klx_clock_mono(), STDERR_BY);
     if (!alone) {
-        klx_outlet_drain(daemon->errors, in(OTHERS_WITHIN));
+        klx_outlet_drain(daemon->errors, end);
         return;
     }
     klx_log_redirect(NULL, NULL);
-    klx_outlet_close(daemon->errors, in(OTHERS_WITHIN));
+    klx_outlet_close(daemon->errors, end);
     klx_signals_stop(daemon->signals);
     close(daemon->bell);
 }
@@ -364,10 +377,11 @@ bool klx_watch(const struct klx_flags *flags)
     start_threads(&daemon, flags, &stamps);
 
     struct klx_error error;
-    bool done =
-        start_watching(&daemon, &error) && run(&daemon, &error) && wind_down(&daemon, &error);
+    bool done = start_watching(&daemon, &error) && run(&daemon, &error);
+    klx_mono stop_began = klx_clock_mono();
+    done = done && wind_down(&daemon, &error);
     if (!done)
         klx_log(KLX_LOG_ERROR, "%s", error.text);
-    stop(&daemon);
+    stop(&daemon, stop_began);
     return done;
 }

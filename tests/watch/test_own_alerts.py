@@ -117,3 +117,18 @@ def test_a_blind_rule_is_a_metric_and_an_alert(scene):
         append(scene.log, klog("loud"))
         daemon.wait_for_alert("KlaxonRuleBlind", "resolved")
     assert [change["status"] for change in daemon.alerts()] == ["firing", "resolved"]
+
+
+def test_a_costly_regex_is_counted_and_logged_once(scene):
+    rule = {
+        "alert": "Costly",
+        "event": "log",
+        "where": 'message =~ "^(a+)+$"',
+        "annotations": {"summary": "s"},
+    }
+    scene.rules.write_text(json.dumps({"rules": [rule]}))
+    with scene.daemon() as daemon:
+        for count in 1, 2:
+            append(scene.log, klog("a" * 60 + "!"))
+            daemon.wait_for_metric("klaxon_regex_cutoffs_total", count)
+    assert daemon.stderr().count("rules.yaml:1: this regex was too costly") == 1

@@ -1,6 +1,7 @@
 """Faults of the state directory and of the output, none of which may hold up an alert."""
 
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -52,6 +53,13 @@ def test_a_directory_that_cannot_be_made_only_warns(scene):
         daemon.wait_for_alert("Broken")
         assert daemon.metric("klaxon_state_up") == 0
         scene.state.unlink()
+    assert (scene.state / "checkpoint").exists()
+
+
+def test_a_directory_that_is_removed_is_made_again(scene):
+    with scene.daemon() as daemon:
+        daemon.wait_for_metric("klaxon_checkpoints_total", 1)
+        shutil.rmtree(scene.state)
     assert (scene.state / "checkpoint").exists()
 
 

@@ -50,6 +50,27 @@ def test_a_source_that_is_new_at_a_restart_has_a_history(scene):
     assert changes(daemon) == []
 
 
+def test_a_source_that_could_never_be_read_has_a_history(scene):
+    scene.log.unlink()
+    with scene.daemon() as daemon:
+        daemon.stop()
+        scene.fault("blip", ago=HOUR)
+        daemon.start()
+        scene.settle(daemon)
+    assert changes(daemon) == []
+
+
+def test_a_pod_that_lived_only_while_klaxon_was_down_is_reported(scene):
+    pod = "pods/kube-system_app-{0}_{0}/app/0.log"
+    append(scene.directory / pod.format(1), klog("hello"))
+    with scene.daemon(sources=[{"path": "pods/*/app/*.log"}]) as daemon:
+        daemon.stop()
+        scene.log = scene.directory / pod.format(2)
+        scene.fault("blip", ago=HOUR)
+        daemon.start()
+        assert daemon.wait_for_alert("Blip", "resolved")["labels"]["pod"] == "app-2"
+
+
 def test_a_restart_keeps_counting_and_does_not_fire_again(scene, receiver):
     with scene.daemon(receivers=[alertmanager(receiver)]) as daemon:
         scene.fault("again")
