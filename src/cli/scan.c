@@ -17,7 +17,7 @@ static void warn_of_blind_rules(const struct klx_coverage_list *coverage)
 {
     struct klx_coverage_list limited = {0};
     KLX_EACH (entry, *coverage)
-        if (!entry->not_read)
+        if (entry->cure && !entry->not_read)
             KLX_PUSH(limited, *entry);
 
     struct klx_buf text = {0};

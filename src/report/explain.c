@@ -118,8 +118,7 @@ void klx_report_funnel(struct klx_buf *out, const struct klx_rule *rule,
     struct page page = {out, terminal};
     struct klx_buf text = {0};
     klx_add_styled(out, terminal.colour, KLX_BOLD, rule->id, 0);
-    klx_buf_printf(&text, "  %s%s:%u", rule->builtin ? "built in, " : "", rule->position.file,
-                   rule->position.line);
+    klx_buf_printf(&text, "  %s:%u", rule->position.file, rule->position.line);
     klx_add_styled(out, terminal.colour, KLX_DIM, klx_buf_text(&text), 0);
     klx_buf_add_byte(out, '\n');
 

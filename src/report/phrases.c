@@ -122,6 +122,8 @@ void klx_phrase_reading(struct klx_buf *out, const struct klx_reading *reading)
     klx_buf_add_text(out, reading->version.kind ? " " : "");
     klx_value_add_text(out, reading->version);
     klx_buf_add_text(out, ", ");
+    if (reading->records > reading->lines)
+        klx_buf_printf(out, "%s records on ", klx_count_text(reading->records).text);
     klx_add_counted(out, reading->lines, "line");
     if (reading->files > 1)
         klx_buf_printf(out, " in %zu files", reading->files);
@@ -198,26 +200,24 @@ void klx_each_blind_spot(const struct klx_coverage_list *coverage,
                 visit_cause(coverage, entry, visit, context);
 }
 
-/* Adds a sentence from a rule file, whose author may have left out the full stop. */
-static void add_sentence(struct klx_buf *out, const char *sentence)
+/* Adds text from a rule file, whose author may have left out the full stop. */
+static void add_sentence(struct klx_buf *out, const char *opening, const char *rest)
 {
-    klx_str text = klx_str_trim(klx_str_of(sentence));
-    if (!text.len)
-        return;
-    klx_buf_printf(out, "%s%.*s%s", out->len ? " " : "", KLX_FMT(text),
-                   klx_str_ends(text, KLX_STR(".")) ? "" : ".");
+    klx_str text = klx_str_trim(klx_str_of(rest));
+    if (text.len)
+        klx_buf_printf(out, "%s%s %.*s%s", out->len ? " " : "", opening, KLX_FMT(text),
+                       klx_str_ends(text, KLX_STR(".")) ? "" : ".");
 }
 
 void klx_phrase_blind_spot(struct klx_buf *out, const struct klx_blind_spot *spot)
 {
     const struct klx_coverage *coverage = spot->first;
-    const char *space = out->len ? " " : "";
     if (coverage->level == KLX_COVERAGE_PARTIAL)
-        add_sentence(out, coverage->partial);
+        add_sentence(out, "Sees only part:", coverage->partial);
     else if (coverage->level == KLX_COVERAGE_UNKNOWN)
-        klx_buf_printf(out, "%sMay be blind: the log does not tell whether it would show %s.",
-                       space, coverage->about);
+        add_sentence(out, "May be blind: nothing in the log proves that it would show",
+                     coverage->about);
     else
-        klx_buf_printf(out, "%sBlind without %s.", space, coverage->about);
-    add_sentence(out, coverage->cure);
+        add_sentence(out, "Blind without", coverage->about);
+    add_sentence(out, "Cure:", coverage->cure);
 }

@@ -10,6 +10,7 @@ enum {
     LEVEL_WIDTH = 10,
     DETAILED_EPISODES = 3, /* of one rule; later ones get a line */
     MOST_EPISODES = 100,
+    MOST_NAMED = 2,
     MOST_NEAR_MISSES = 8,
     MOST_READINGS = 20,
 };
@@ -140,10 +141,14 @@ static void add_blind_spot(void *context, const struct klx_blind_spot *spot)
                    coverage->not_read ? "not read" : klx_coverage_level_name(coverage->level),
                    LEVEL_WIDTH);
 
-    /* A log that was not given needs no cure spelt out. */
+    /* A log that was not given needs no cure spelt out, and its alerts are many. */
     struct klx_buf text = {0};
     if (coverage->not_read) {
-        klx_buf_printf(&text, "%s, for %s", coverage->about, klx_buf_text(&spot->alerts));
+        klx_buf_printf(&text, "%s, for ", coverage->about);
+        if (spot->count > MOST_NAMED)
+            klx_add_counted(&text, spot->count, "alert");
+        else
+            klx_buf_add(&text, klx_buf_view(&spot->alerts));
         klx_add_wrapped(page->out, klx_buf_view(&text), INDENT + LEVEL_WIDTH, page->terminal.width);
     } else {
         klx_add_wrapped(page->out, klx_buf_view(&spot->alerts), INDENT + LEVEL_WIDTH,

@@ -1,0 +1,189 @@
+"""klaxon scan: what it reports, and what it refuses to call quiet."""
+
+import gzip
+import os
+import pty
+import random
+import subprocess
+
+import pytest
+from support.lines import failing_open, klog, stamp, started, transaction
+from support.program import BINARY, ROOT
+
+EXAMPLE = ROOT / "examples/incident.log"
+OUTAGE = "".join(failing_open(second) for second in (100, 101, 102))
+
+
+def names(alerts):
+    return [alert["alert"] for alert in alerts]
+
+
+def test_the_example_shows_the_three_founding_alerts(klaxon):
+    founding = {"EtcdTransactionSlow", "WebhookFailingOpen", "KubeSystemNamespaceMissing"}
+    assert set(names(klaxon.json("scan", EXAMPLE))) == founding
+
+
+def test_an_episode_is_one_json_line(klaxon):
+    log = klaxon.write("a.log", started(0) + transaction(100, 1500) + klog(1000, "later"))
+    (alert,) = klaxon.json("scan", log)
+    assert (alert["starts_at"], alert["ends_at"], alert["count"]) == (stamp(100), stamp(400), 1)
+    assert alert["labels"] == {
+        "alertname": "EtcdTransactionSlow",
+        "component": "kube-apiserver",
+        "emitter": "klaxon",
+        "severity": "warning",
+        "source": str(log),
+    }
+    assert "1.5s" in alert["annotations"]["description"] and "1500ms" in alert["samples"][0]
+
+
+def test_the_report_has_alerts_then_near_misses_then_what_was_read(klaxon):
+    log = started(0) + OUTAGE + failing_open(103, "b.example.com") + transaction(104, 669)
+    report = klaxon.run("scan", "-", stdin=log + "stray words\n").stdout
+    parts = [
+        "2026-04-22 06:01:42  firing  warning   WebhookFailingOpen  webhook=a.example.com",
+        "Near misses",
+        "duration reached 669ms, against a threshold of 1s",
+        '1 of 3 events within 15m, webhook="b.example.com"',
+        "kube-apiserver v1.28.13, 11 lines (1 not understood, the first at line 11)",
+    ]
+    places = [report.index(part) for part in parts]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize(
+    "content, cause",
+    [
+        (b"", "is empty"),
+        (b"\n \n", "is empty"),
+        (b"\x7fELF\0\0" + random.Random(1).randbytes(50_000), "is binary data"),
+        (b"Dear team,\nnothing to see here.\n", "holds no log records"),
+        (gzip.compress(klog(0, "cut short").encode() * 100)[:-12], "gzip"),
+        (None, "No such file"),
+    ],
+    ids=["empty", "blank", "binary", "prose", "cut gzip", "missing"],
+)
+@pytest.mark.parametrize("beside", [[], ["good.log"]])
+def test_input_that_was_not_read_is_never_called_quiet(klaxon, content, cause, beside):
+    klaxon.write("good.log", started(0))
+    if content is not None:
+        klaxon.write("bad.log", content)
+    done = klaxon.run("scan", "bad.log", *beside, status=2)
+    assert "bad.log" in done.stderr and cause in done.stderr and not done.stdout
+
+
+def test_a_directory_may_hold_other_files_but_not_only_those(klaxon):
+    klaxon.write("bundle/notes.txt", "Collected for the post-mortem.\n")
+    assert "no file in it holds log records" in klaxon.run("scan", "bundle", status=2).stderr
+    klaxon.write("bundle/kube-apiserver.log", OUTAGE)
+    report = klaxon.run("scan", "bundle").stdout
+    assert "WebhookFailingOpen" in report and "1 file without log records" in report
+
+
+def test_files_are_separate_origins_and_rotations_are_not(klaxon):
+    klaxon.write("cp-1.log.1.gz", gzip.compress(failing_open(1).encode()))
+    klaxon.write("cp-1.log", failing_open(2) + failing_open(3))
+    klaxon.write("cp-2.log", failing_open(2) + failing_open(3))
+    (alert,) = klaxon.json("scan", "cp-*")
+    assert (alert["labels"]["source"], alert["count"]) == ("cp-1.log", 3)
+
+
+def test_pods_in_one_stream_are_never_merged(klaxon):
+    calls = [("cp-1", 1), ("cp-1", 2), ("cp-2", 1), ("cp-2", 2), ("cp-2", 3)]
+    log = "".join(f"[pod/{pod}/kube-apiserver] {failing_open(second)}" for pod, second in calls)
+    (alert,) = klaxon.json("scan", "-", stdin=log)
+    assert (alert["labels"]["pod"], alert["count"]) == ("cp-2", 3)
+
+
+def test_all_cores_give_the_output_of_one(klaxon):
+    for index in range(24):
+        klaxon.write(
+            f"logs/cp-{index}.log", OUTAGE * (index + 1) + transaction(200, 600 + 40 * index)
+        )
+
+    def scan(cores):
+        command = [BINARY, "scan", "logs", "--html", "/dev/stdout"]
+        return subprocess.check_output(
+            command, cwd=klaxon.directory, preexec_fn=lambda: os.sched_setaffinity(0, cores)
+        )
+
+    cores = os.sched_getaffinity(0)
+    output = scan(cores)
+    assert output == scan({min(cores)}) and b"logs/cp-23.log" in output
+
+
+@pytest.mark.parametrize("severity, status", [("info", 1), ("warning", 1), ("critical", 0)])
+def test_fail_on(klaxon, severity, status):
+    klaxon.run("scan", "--fail-on", severity, "-", stdin=OUTAGE, status=status)
+
+
+@pytest.mark.parametrize(
+    "flags, count",
+    [([], 5), (["--since", stamp(1)], 4), (["--until", "2026-04-22 06:00:02"], 3)],
+)
+def test_time_bounds_are_inclusive(klaxon, flags, count):
+    log = "".join(map(failing_open, range(5)))
+    (alert,) = klaxon.json("scan", "--year", "2026", *flags, "-", stdin=log)
+    assert alert["count"] == count
+
+
+def test_a_late_trace_header_dates_the_lines_before_it(klaxon):
+    log = OUTAGE + klog(103, "x" * 1000) * 1000 + transaction(104, 600).replace("2026", "2021")
+    (alert,) = klaxon.json("scan", klaxon.write("a.log", log))
+    assert alert["starts_at"] == "2021-04-22T06:01:42.000000Z"
+
+
+@pytest.mark.parametrize(
+    "version, flags, level",
+    [
+        ("v1.30.3", [], None),
+        ("v1.32.3", [], "unknown"),
+        ("v1.32.3", ["--assume", "traces=present"], None),
+        ("v1.32.3", ["--assume", "traces=absent"], "blind"),
+    ],
+)
+def test_a_rule_that_may_be_blind_is_named_with_its_cure(klaxon, version, flags, level):
+    log = started(0, version)
+    report = klaxon.run("scan", *flags, "-", stdin=log).stdout
+    beside_json = klaxon.run("scan", "--format", "json", *flags, "-", stdin=log).stderr
+    for text in (report, beside_json):
+        assert ("--vmodule=trace=2" in text) == bool(level)
+        assert not level or f"  {level} " in text and "EtcdTransactionSlow" in text
+
+
+def test_log_text_cannot_steer_the_terminal(klaxon):
+    log = OUTAGE.replace("a.example.com", "a\x07\x1b]0;title").encode() + b"\xff"
+    for command in (["scan"], ["events"], ["explain", "WebhookFailingOpen"]):
+        output = klaxon.run(*command, klaxon.write("a.log", log)).stdout
+        assert "\x1b" not in output and "\x07" not in output and "a\\" in output
+
+
+@pytest.mark.parametrize("no_color, coloured", [("", True), ("1", False)])
+def test_colour_is_for_terminals_that_want_it(klaxon, no_color, coloured):
+    log = klaxon.write("a.log", OUTAGE)
+    screen, terminal = pty.openpty()
+    environment = {**os.environ, "TERM": "xterm", "NO_COLOR": no_color}
+    with subprocess.Popen([BINARY, "scan", log], stdout=terminal, env=environment):
+        assert (b"\x1b[" in os.read(screen, 100_000)) == coloured
+    assert "\x1b" not in klaxon.run("scan", log).stdout
+
+
+def test_compare_shows_what_a_change_adds_and_removes(klaxon):
+    log = (
+        transaction(0, 1200)
+        + transaction(1000, 1200)
+        + transaction(1010, 2500)
+        + OUTAGE.replace(" 06:", " 07:")
+    )
+    old = klaxon.write("old.yaml", "overrides: {WebhookFailingOpen: {enabled: false}}")
+    flags = ["--compare", old, "--set", "EtcdTransactionSlow.threshold=2s", "-"]
+    changes = klaxon.json("scan", *flags, stdin=log)
+    assert [(line["change"], line["alert"], line["starts_at"]) for line in changes] == [
+        ("removed", "EtcdTransactionSlow", stamp(0)),
+        ("changed", "EtcdTransactionSlow", stamp(1010)),
+        ("added", "WebhookFailingOpen", stamp(3702)),
+    ]
+    assert changes[1]["was"]["count"] == 2
+    assert (
+        "1 added, 1 removed, 1 changed, 0 unchanged" in klaxon.run("scan", *flags, stdin=log).stdout
+    )
