@@ -1,9 +1,8 @@
 #include "commands.h"
 
 const struct cli_command *const cli_commands[] = {
-    &cli_scan,    &cli_events,     &cli_test,   &cli_explain, &cli_patterns,
-    &cli_runbook, &cli_completion, &cli_manual, &cli_check,   &cli_rules,
-    &cli_watch,   &cli_doctor,     NULL,
+    &cli_scan, &cli_watch,   &cli_doctor,  &cli_events,    &cli_patterns,   &cli_rules,  &cli_check,
+    &cli_test, &cli_explain, &cli_runbook, &cli_supervise, &cli_completion, &cli_manual, NULL,
 };
 
 static const struct cli_flag log_flags[] = {
