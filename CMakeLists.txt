@@ -53,6 +53,7 @@ klaxon_embed(klx_cli klx_runbook_files ${runbooks})
 
 add_executable(klaxon src/cli/main.c)
 target_link_libraries(klaxon PRIVATE klx_cli)
+include(cmake/Install.cmake)
 
 if(KLAXON_TESTS)
   enable_testing()

@@ -1,0 +1,20 @@
+# /etc/klaxon/klaxon.yaml for the systemd unit. Check it with `klaxon doctor --config FILE`.
+
+sources:
+  # k3s. For others: k0scontroller, snap.microk8s.daemon-kubelite, kube-apiserver, etcd.
+  - journal: {unit: k3s}
+  # RKE2 runs its control plane as static pods:
+  # - path: /var/log/pods/kube-system_kube-apiserver-*/kube-apiserver/*.log
+  # - path: /var/log/pods/kube-system_etcd-*/etcd/*.log
+
+rule_files: [/etc/klaxon/rules/*.yaml]
+# labels: {cluster: my-cluster}
+
+# Without a receiver, alerts only go to the journal. Give the unit a secret with
+# `systemctl edit klaxon` and LoadCredential=slack-url:/path/to/file.
+receivers: []
+#  - alertmanager: {urls: [http://alertmanager.example.com:9093]}
+#  - slack: {url_file: /run/credentials/klaxon.service/slack-url}
+
+state_dir: /var/lib/klaxon
+listen: 127.0.0.1:9735
