@@ -1,0 +1,1 @@
+../../helm/files/prometheus-rules.yaml
