@@ -2,7 +2,10 @@
  *
  * The scan looks at one gram of `width` bytes every `stride` bytes. Wherever a literal stands, the
  * scan passes through it at offsets with one remainder by the stride, so it is enough to index one
- * gram of the literal for each remainder. A sparse bit table turns away nearly every probe. */
+ * gram of the literal for each remainder. A sparse bit table turns away nearly every probe.
+ *
+ * One very short literal would shorten the stride for all. While there are few of those, they are
+ * looked for apart, sixteen places at a time. */
 #include "finder.h"
 
 enum {
@@ -11,13 +14,27 @@ enum {
     LONGEST_STRIDE = 8,
     SHORTEST_WIDE = WIDE + LONGEST_STRIDE - 1,
     LOG_BITS_PER_BUCKET = 6, /* a bucket's bits are one word, and hold about one gram */
-    LOG_FEWEST_BUCKETS = 6,
+    LOG_FEWEST_BUCKETS = 8,
     FARTHEST_GRAM = 128,
+
+    LONGEST_TINY = 8,
+    MOST_TINY = 32,
+    MOST_OPENINGS = 10,
+    LANES = 16,
+    CASE_BIT = 0x20,
 };
+
+#define CASE_BITS UINT64_C(0x2020202020202020)
+
+/* The compiler makes SSE2 or NEON of this, or plain code where there is neither. */
+typedef uint8_t lanes __attribute__((vector_size(LANES)));
+
+typedef KLX_VEC(struct klx_sought) sought_vec;
 
 struct gram {
     const struct klx_sought *literal;
-    uint32_t offset; /* in the literal */
+    uint16_t offset; /* in the literal */
+    uint16_t bit;    /* in its bucket */
     uint32_t next;   /* in its bucket, counted from 1; 0 ends it */
 };
 
@@ -30,16 +47,34 @@ struct tier {
     struct gram *grams;
 };
 
+/* The first, second and fourth byte of a tiny literal, in every lane. */
+struct opening {
+    lanes first, second, fourth;
+};
+
 struct klx_finder {
     struct tier wide, narrow;
+    struct {
+        const struct klx_sought *items;
+        size_t count;
+    } tiny;
+    struct {
+        const struct opening *items;
+        size_t count;
+    } openings;
 };
+
+static inline uint64_t folded(const char *bytes, size_t width)
+{
+    uint64_t word = 0;
+    memcpy(&word, bytes, width);
+    return word | CASE_BITS;
+}
 
 /* The place of a gram's bit. */
 static inline uint64_t place_of(const struct tier *tier, const char *bytes, size_t width)
 {
-    uint64_t gram = 0;
-    memcpy(&gram, bytes, width);
-    return (gram | UINT64_C(0x2020202020202020)) * UINT64_C(0x9e3779b97f4a7c15) >> tier->shift;
+    return folded(bytes, width) * UINT64_C(0x9e3779b97f4a7c15) >> tier->shift;
 }
 
 /* Rules often share words. Taking the gram with the emptiest bucket keeps buckets short. */
@@ -58,34 +93,27 @@ static void index_literal(struct tier *tier, const struct klx_sought *literal, s
             }
         }
         size_t bucket = best_place / 64;
+        uint16_t bit = best_place % 64;
         loads[bucket]++;
-        tier->bits[bucket] |= UINT64_C(1) << best_place % 64;
+        tier->bits[bucket] |= UINT64_C(1) << bit;
         tier->grams[*gram_count] =
-            (struct gram){literal, (uint32_t)best, tier->first_grams[bucket]};
+            (struct gram){literal, (uint16_t)best, bit, tier->first_grams[bucket]};
         tier->first_grams[bucket] = ++*gram_count;
     }
 }
 
-static size_t width_for(const struct klx_sought *literal)
+static struct tier build_tier(struct klx_arena *arena, const sought_vec *members, size_t width)
 {
-    return literal->text.len >= SHORTEST_WIDE ? WIDE : NARROW;
-}
-
-static struct tier build_tier(struct klx_arena *arena, const struct klx_sought *literals,
-                              size_t count, size_t width)
-{
-    size_t members = 0, stride = LONGEST_STRIDE;
-    for (size_t i = 0; i < count; i++) {
-        if (width_for(&literals[i]) == width) {
-            members++;
-            stride = KLX_MIN(stride, literals[i].text.len - width + 1);
-        }
-    }
-    if (!members)
+    if (!members->count)
         return (struct tier){0};
+    const struct klx_sought *literals =
+        klx_arena_copy(arena, members->items, members->count, sizeof *literals);
+    size_t stride = LONGEST_STRIDE;
+    KLX_EACH (literal, *members)
+        stride = KLX_MIN(stride, literal->text.len - width + 1);
 
     unsigned log_buckets = LOG_FEWEST_BUCKETS;
-    while ((size_t)1 << log_buckets < members * stride)
+    while ((size_t)1 << log_buckets < members->count * stride)
         log_buckets++;
     size_t buckets = (size_t)1 << log_buckets;
     struct tier tier = {
@@ -93,23 +121,66 @@ static struct tier build_tier(struct klx_arena *arena, const struct klx_sought *
         .shift = 64 - log_buckets - LOG_BITS_PER_BUCKET,
         .bits = klx_arena_alloc(arena, buckets, sizeof *tier.bits),
         .first_grams = klx_arena_alloc(arena, buckets, sizeof *tier.first_grams),
-        .grams = klx_arena_alloc(arena, members * stride, sizeof *tier.grams),
+        .grams = klx_arena_alloc(arena, members->count * stride, sizeof *tier.grams),
     };
     uint32_t *loads = klx_alloc(buckets, sizeof *loads), gram_count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (width_for(&literals[i]) == width)
-            index_literal(&tier, &literals[i], width, loads, &gram_count);
+    for (size_t i = 0; i < members->count; i++)
+        index_literal(&tier, &literals[i], width, loads, &gram_count);
     free(loads);
     return tier;
+}
+
+static lanes in_every_lane(char byte)
+{
+    return (lanes){0} + (uint8_t)(byte | CASE_BIT);
+}
+
+/* False if there are too many. */
+static bool set_tiny_apart(struct klx_finder *finder, struct klx_arena *arena,
+                           const sought_vec *tiny)
+{
+    if (tiny->count > MOST_TINY)
+        return false;
+    struct opening openings[MOST_TINY];
+    size_t count = 0;
+    KLX_EACH (literal, *tiny) {
+        const char *bytes = literal->text.ptr;
+        const struct klx_sought *alike = tiny->items;
+        while (folded(alike->text.ptr, NARROW) != folded(bytes, NARROW))
+            alike++;
+        if (alike == literal)
+            openings[count++] = (struct opening){in_every_lane(bytes[0]), in_every_lane(bytes[1]),
+                                                 in_every_lane(bytes[3])};
+    }
+    if (count > MOST_OPENINGS)
+        return false;
+    finder->tiny.items = klx_arena_copy(arena, tiny->items, tiny->count, sizeof *tiny->items);
+    finder->tiny.count = tiny->count;
+    finder->openings.items = klx_arena_copy(arena, openings, count, sizeof *openings);
+    finder->openings.count = count;
+    return true;
 }
 
 const struct klx_finder *klx_finder_build(struct klx_arena *arena,
                                           const struct klx_sought *literals, size_t count)
 {
-    literals = klx_arena_copy(arena, literals, count, sizeof *literals);
+    sought_vec wide = {0}, narrow = {0}, tiny = {0};
+    for (size_t i = 0; i < count; i++) {
+        size_t length = literals[i].text.len;
+        sought_vec *kind = length >= SHORTEST_WIDE ? &wide
+                           : length > LONGEST_TINY ? &narrow
+                                                   : &tiny;
+        KLX_PUSH(*kind, literals[i]);
+    }
     struct klx_finder *finder = klx_arena_alloc(arena, 1, sizeof *finder);
-    finder->wide = build_tier(arena, literals, count, WIDE);
-    finder->narrow = build_tier(arena, literals, count, NARROW);
+    if (!set_tiny_apart(finder, arena, &tiny))
+        KLX_EACH (literal, tiny)
+            KLX_PUSH(narrow, *literal);
+    finder->wide = build_tier(arena, &wide, WIDE);
+    finder->narrow = build_tier(arena, &narrow, NARROW);
+    free(wide.items);
+    free(narrow.items);
+    free(tiny.items);
     return finder;
 }
 
@@ -119,23 +190,27 @@ struct scan {
     void *context;
 };
 
-static bool resembles(const char *bytes, klx_str literal)
+static inline void try_literal(const struct scan *scan, const struct klx_sought *literal, size_t at)
 {
-    for (size_t i = 0; i < literal.len; i++)
-        if ((bytes[i] ^ literal.ptr[i]) & ~0x20)
-            return false;
-    return true;
+    klx_str wanted = literal->text;
+    if (at + wanted.len > scan->text.len)
+        return;
+    /* Piece by piece from the end; the last piece may overlap the one before. */
+    const char *bytes = scan->text.ptr + at;
+    for (size_t end = wanted.len; end > NARROW; end -= NARROW)
+        if (folded(bytes + end - NARROW, NARROW) != folded(wanted.ptr + end - NARROW, NARROW))
+            return;
+    if (folded(bytes, NARROW) == folded(wanted.ptr, NARROW))
+        scan->found(scan->context, literal->tag);
 }
 
-__attribute__((noinline)) static void try_bucket(const struct tier *tier, size_t bucket,
-                                                 const struct scan *scan, size_t at)
+__attribute__((noinline)) static void try_place(const struct tier *tier, uint64_t place,
+                                                const struct scan *scan, size_t at)
 {
-    for (uint32_t number = tier->first_grams[bucket]; number;) {
+    for (uint32_t number = tier->first_grams[place / 64]; number;) {
         const struct gram *gram = &tier->grams[number - 1];
-        klx_str literal = gram->literal->text;
-        if (gram->offset <= at && at - gram->offset + literal.len <= scan->text.len &&
-            resembles(scan->text.ptr + at - gram->offset, literal))
-            scan->found(scan->context, gram->literal->tag);
+        if (gram->bit == place % 64 && gram->offset <= at)
+            try_literal(scan, gram->literal, at - gram->offset);
         number = gram->next;
     }
 }
@@ -150,9 +225,55 @@ __attribute__((always_inline)) static inline void scan_tier(const struct tier *s
         return;
     for (size_t at = 0; at <= text.len - width; at += tier.stride) {
         uint64_t place = place_of(&tier, text.ptr + at, width);
-        if (tier.bits[place / 64] >> place % 64 & 1)
-            try_bucket(shared, place / 64, scan, at);
+        if (__builtin_expect(tier.bits[place / 64] >> place % 64 & 1, 0))
+            try_place(shared, place, scan, at);
     }
+}
+
+static inline lanes folded_lanes(const char *bytes)
+{
+    lanes loaded;
+    memcpy(&loaded, bytes, LANES);
+    return loaded | CASE_BIT;
+}
+
+static void try_tiny(const struct klx_finder *finder, const struct scan *scan, size_t at)
+{
+    uint64_t opening = folded(scan->text.ptr + at, NARROW);
+    KLX_EACH (literal, finder->tiny)
+        if (folded(literal->text.ptr, NARROW) == opening)
+            try_literal(scan, literal, at);
+}
+
+static inline void scan_block(const struct klx_finder *finder, const struct scan *scan, size_t at)
+{
+    const char *bytes = scan->text.ptr + at;
+    lanes first = folded_lanes(bytes), second = folded_lanes(bytes + 1),
+          fourth = folded_lanes(bytes + 3);
+    lanes hits = {0};
+    KLX_EACH (opening, finder->openings)
+        hits |= (lanes)((first == opening->first) & (second == opening->second) &
+                        (fourth == opening->fourth));
+
+    uint64_t halves[2];
+    memcpy(halves, &hits, sizeof halves);
+    if (__builtin_expect(!(halves[0] | halves[1]), 1))
+        return;
+    for (size_t lane = 0; lane < LANES; lane++)
+        if (hits[lane])
+            try_tiny(finder, scan, at + lane);
+}
+
+static void scan_tiny(const struct klx_finder *finder, const struct scan *scan)
+{
+    size_t places = scan->text.len - NARROW + 1;
+    if (places < LANES) {
+        for (size_t at = 0; at < places; at++)
+            try_tiny(finder, scan, at);
+        return;
+    }
+    for (size_t at = 0; at < places; at += LANES)
+        scan_block(finder, scan, KLX_MIN(at, places - LANES));
 }
 
 void klx_finder_scan(const struct klx_finder *finder, klx_str text,
@@ -161,4 +282,6 @@ void klx_finder_scan(const struct klx_finder *finder, klx_str text,
     struct scan scan = {text, found, context};
     scan_tier(&finder->wide, &scan, WIDE);
     scan_tier(&finder->narrow, &scan, NARROW);
+    if (finder->tiny.count && text.len >= NARROW)
+        scan_tiny(finder, &scan);
 }

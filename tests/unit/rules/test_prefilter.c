@@ -227,11 +227,12 @@ static void the_finder_agrees_with_a_plain_search(void **state)
         for (size_t i = 0; i < sizeof source; i++)
             source[i] = (char)('a' + unit_random(&seed, 3));
         klx_str all = {source, sizeof source};
-        struct klx_sought literals[12];
+        struct klx_sought literals[32];
         size_t shortest = KLX_SHORTEST_LITERAL + unit_random(&seed, 14);
+        size_t spread = 1 + unit_random(&seed, 16);
         for (size_t i = 0; i < KLX_COUNT(literals); i++)
             literals[i] = (struct klx_sought){
-                {source + unit_random(&seed, 60), shortest + unit_random(&seed, 16)}, i};
+                {source + unit_random(&seed, 60), shortest + unit_random(&seed, spread)}, i};
         klx_str part =
             klx_str_head(klx_str_from(all, unit_random(&seed, 40)), unit_random(&seed, 60));
         char *exact = klx_realloc(NULL, part.len + !part.len, 1); /* so that ASan sees an overrun */
