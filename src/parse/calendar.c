@@ -64,9 +64,12 @@ static klx_time latest_possible(const struct klx_calendar *calendar)
     klx_time tomorrow = options->now + KLX_DAY;
     if (calendar->last == KLX_NEVER)
         return options->year ? end_of_year(options->year) : tomorrow;
-    if (options->live && !calendar->dated && !options->year)
-        return tomorrow;
-    return calendar->last + LONGEST_PAUSE;
+    klx_time limit = calendar->last + LONGEST_PAUSE;
+    if (calendar->dated || options->year)
+        return limit;
+    /* A log may run on past the present if its year was guessed wrong, but does not leap there. */
+    return options->live ? tomorrow
+                         : KLX_MAX(KLX_MIN(limit, tomorrow), calendar->last + 30 * KLX_DAY);
 }
 
 static klx_time with_year(struct klx_calendar *calendar, klx_time wall)
@@ -229,7 +232,7 @@ void klx_calendar_adopt(struct klx_calendar *calendar, const struct klx_calendar
         return;
     const struct klx_parse_options *options = calendar->options;
     klx_time end = scout->last;
-    if (!scout->dated && !options->year)
+    if (!scout->dated && !options->year && end > options->now + KLX_DAY)
         end = latest_by(end, options->now + KLX_DAY);
 
     /* The scout may have read its first record before it knew the year. */

@@ -115,7 +115,8 @@ static bool starts(const struct klx_parser *parser, klx_str line)
     if (!klx_is_object(line) && !klx_is_array(line))
         return false;
     if (line.len == 1 || klx_str_is(line, "[{") || klx_str_is(line, "[ {"))
-        return !parser->held.text.len || parser->held.blanks; /* else a message prints a value */
+        return !klx_is_one_of(klx_last(klx_buf_view(&parser->held.text)), ":=") ||
+               parser->held.blanks; /* else a message goes on to print a value */
     return array_starts(line) || (klx_object_starts(line) && klx_is_one_of(klx_last(line), "{[,") &&
                                   klx_bracketed_length(line) == KLX_NOT_FOUND);
 }

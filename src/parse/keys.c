@@ -89,6 +89,7 @@ static const struct row {
     OWN("@timestamp", TIME, 4),
     SHIPPED("kubernetes", SHIPPER, 1),
     SHIPPED("logmessage", TEXT, 7),
+    OWN("properties", TEXT, 18),
     OWN("start_time", TIME, 14),
     OWN("time_local", TIME, 12),
     SHIPPED("textpayload", TEXT, 4),

@@ -71,9 +71,9 @@ static void clean_and_pass_on(struct klx_parser *parser, klx_str line, bool term
 
     /* A lone CR ends lines only in a file that has no LF to do it. */
     bool by_cr = !terminated && parser->lines.number == 1;
-    do
-        pass_on(parser, by_cr ? klx_str_cut(&line, '\r') : line);
-    while (by_cr && line.len);
+    pass_on(parser, by_cr ? klx_str_cut(&line, '\r') : line);
+    for (; by_cr && line.len; parser->stats.lines++)
+        pass_on(parser, klx_str_cut(&line, '\r'));
     klx_recycle(parser, &parser->lines.clean);
     klx_buf_free(&spaced);
 }
@@ -146,7 +146,7 @@ static void make_room(struct klx_parser *parser)
         done = parser->options.live ? 0 : last_record_at(parser, line);
         pass_on_start(parser, done ? klx_str_head(line, done) : line);
         lines->overflow = done ? KLX_LINE_FITS : KLX_LINE_CUT;
-        parser->stats.truncated += !done;
+        parser->stats.truncated += !done && !parser->held.text.truncated;
     }
     if (lines->overflow != KLX_LINE_FITS) {
         klx_buf_free(&lines->partial);

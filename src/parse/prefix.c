@@ -6,7 +6,8 @@
 #include "members.h"
 
 enum {
-    MOST_WORDS = 10
+    MOST_WORDS = 10,
+    LATEST_KEY = 2048, /* how far into a record the keys are that show it to be one */
 };
 
 #define DECORATION " \t,;>*`|"
@@ -111,6 +112,7 @@ static bool record_starts(const struct walk *walk, klx_str text)
         return true;
     if (walk->after_level)
         return false;
+    text = klx_str_head(text, LATEST_KEY);
     if (klx_logfmt_starts(text))
         return walk->count == 0 || klx_str_contains(text, KLX_STR(" msg="));
     if (!klx_object_starts(text))

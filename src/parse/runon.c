@@ -38,7 +38,8 @@ static bool is_quoted(klx_str line, size_t *checked, size_t at)
             break;
         }
         klx_str string = klx_str_from(line, *checked + quote);
-        size_t length = klx_quoted_length(string);
+        bool escaped = klx_peek(line, *checked + quote - 1) == '\\';
+        size_t length = escaped ? KLX_NOT_FOUND : klx_quoted_length(string);
         bool closed = length != KLX_NOT_FOUND &&
                       (length == string.len || klx_is_one_of(string.ptr[length], " ,:;.)]}"));
         *checked += quote + (closed ? length : 1);

@@ -37,7 +37,8 @@ static bool is_header(klx_str line, char separator)
                     klx_until_any(text, ":=\"{").len == text.len;
         has_text |= klx_key_of(text).role == KLX_KEY_TEXT;
     }
-    plausible = plausible && has_text && (columns > 1 || klx_last(klx_buf_view(&name)) == 'e');
+    plausible = plausible && has_text &&
+                (columns > 1 || klx_str_ends(klx_buf_view(&name), KLX_STR("message")));
     klx_buf_free(&name);
     return plausible;
 }
@@ -84,7 +85,7 @@ static void pass_on_row(struct klx_parser *parser)
     struct klx_buf object = {0};
     if (write_row(klx_buf_view(&table->columns), row, (char)table->separator, &object))
         klx_order_line(parser, klx_buf_view(&object));
-    else if (klx_strip_end(row, ",;\t ").len)
+    else
         klx_not_understood(parser, 1, parser->lines.number);
     klx_buf_free(&object);
     klx_recycle(parser, &table->row);
@@ -100,7 +101,8 @@ bool klx_table_line(struct klx_parser *parser, klx_str line)
                take_header(table, line);
     if (table->in_quotes)
         klx_buf_add_byte(&table->row, '\n');
-    else if (klx_str_equal(line, klx_buf_view(&table->columns)))
+    else if (klx_str_equal(line, klx_buf_view(&table->columns)) ||
+             !klx_strip_end(line, ",;\t \"").len)
         return true;
     else if (klx_klog_starts(line))
         return false;

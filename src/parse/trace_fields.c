@@ -1,5 +1,9 @@
 #include "fields.h"
 
+enum {
+    MOST_FIELDS = 64
+};
+
 static size_t key_length(klx_str text)
 {
     size_t length = 0;
@@ -45,7 +49,8 @@ static klx_value find_field(const struct klx_span *span, klx_str key)
 {
     klx_value found = KLX_NO_VALUE;
     klx_str fields = span->fields;
-    for (struct klx_pair field; next_field(&fields, &field);)
+    struct klx_pair field;
+    for (size_t seen = 0; seen < MOST_FIELDS && next_field(&fields, &field); seen++)
         if (klx_str_equal(field.key, key))
             found = klx_value_string(field.value);
     return found;
@@ -226,17 +231,13 @@ static klx_value read_attr(void *opaque, klx_str key)
     return find_from(opaque, outermost(opaque), key);
 }
 
-enum {
-    MOST_LISTED = 64
-}; /* each costs a search for a later field of its name */
-
 static void each_attr(void *opaque, klx_attr_visitor *visit, void *context)
 {
     const struct klx_trace_record *record = opaque;
     size_t from = outermost(record), listed = 0;
     for (size_t i = record->depth + 1; i-- > from;) {
         klx_str fields = record->spans[i].fields;
-        for (struct klx_pair field; listed < MOST_LISTED && next_field(&fields, &field); listed++)
+        for (struct klx_pair field; listed < MOST_FIELDS && next_field(&fields, &field); listed++)
             if (find_from(record, from, field.key).string.ptr == field.value.ptr)
                 visit(context, field.key, field.value);
     }

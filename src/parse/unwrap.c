@@ -150,8 +150,7 @@ bool klx_is_log_line(klx_str text, struct klx_arena *scratch)
 static klx_str unquote_cell(klx_str cell, struct klx_arena *scratch)
 {
     size_t length = klx_quoted_length(cell);
-    if (length != KLX_NOT_FOUND && klx_peek(cell, length) != '"' &&
-        !klx_str_contains(klx_str_head(cell, length), KLX_STR("\\\"\"")))
+    if (length != KLX_NOT_FOUND && klx_strip_end(cell, ", ").len == length)
         return klx_unquote(klx_str_head(cell, length), scratch);
 
     char *text = klx_arena_alloc(scratch, cell.len, 1);
@@ -173,7 +172,8 @@ static void start_section(struct klx_parser *parser, klx_str process, klx_str pr
     klx_speaker_set(&parser->unwrap.section, &section);
 }
 
-/* The headings of minikube, tail and `kubectl cluster-info dump`, and the notes of journalctl. */
+/* The headings of minikube, tail and `kubectl cluster-info dump`, and the notes that journalctl
+ * and stern put between records. */
 static bool read_heading(struct klx_parser *parser, klx_str line)
 {
     klx_eat_any(&line, " \t>*");
@@ -186,7 +186,9 @@ static bool read_heading(struct klx_parser *parser, klx_str line)
         start_section(parser, klx_str_cut(&line, ' '), container);
     } else if (klx_str_starts(line, KLX_STR("==== END logs for container "))) {
         start_section(parser, (klx_str){0}, (klx_str){0});
-    } else if (klx_str_starts(line, KLX_STR("-- ")) && klx_str_ends(line, KLX_STR(" --"))) {
+    } else if ((klx_str_starts(line, KLX_STR("-- ")) && klx_str_ends(line, KLX_STR(" --"))) ||
+               (klx_is_one_of(klx_peek(line, 0), "+-") &&
+                klx_str_contains(line, KLX_STR(" \xe2\x80\xba ")))) {
         klx_records_close(parser, false);
     } else {
         return false;

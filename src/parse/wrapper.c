@@ -170,9 +170,11 @@ static bool read_record(struct klx_parser *parser, klx_str object, const struct 
     };
     /* klog writes no level: info and warnings have a verbosity, errors have none. */
     if (!record.level && has_own_message(found)) {
-        bool is_error = !has(found, KLX_KEY_VERBOSITY) && has(found, KLX_KEY_CALLER);
-        record.level = is_error ? KLX_ERROR : KLX_INFO;
         record.level_at = found->values[KLX_KEY_VERBOSITY].ptr;
+        if (record.level_at)
+            record.level = KLX_INFO;
+        else if (has(found, KLX_KEY_CALLER))
+            record.level = KLX_ERROR;
     }
     return klx_records_log(parser, &record, &stamp, &envelope);
 }
@@ -194,7 +196,8 @@ static bool read_without_header(struct klx_parser *parser, const struct found *f
 }
 
 /* Docker splits long lines, and ends only the last piece with a newline. Shippers write the same
- * three keys and drop every newline, so a short piece is joined only to what starts no record. */
+ * three keys and drop every newline, so a short piece is joined only to what came at once and
+ * starts no record. */
 static void read_docker(struct klx_parser *parser, const struct found *found, klx_str text,
                         struct klx_envelope envelope)
 {
@@ -205,8 +208,7 @@ static void read_docker(struct klx_parser *parser, const struct found *found, kl
     envelope.depth++;
     if (piece->text.len && piece->text.len < DOCKER_PIECE &&
         (klx_is_log_line(text, &parser->line_scratch) ||
-         (partial && envelope.stamp.wall != piece->stamp.wall &&
-          !klx_klog_starts(klx_buf_view(&piece->text)))))
+         klx_distance(envelope.stamp.wall, piece->stamp.wall) > KLX_MILLISECOND))
         klx_unwrap_flush_piece(parser, pipe);
 
     if (partial || piece->text.len)
@@ -223,6 +225,16 @@ static bool is_docker(klx_str object, const struct found *found)
            has_on_top(found, KLX_KEY_TIME) && found->members == members;
 }
 
+/* Whether an object holds lines of another log, even if the one at hand does not look it. */
+static bool is_envelope(const struct found *found, bool nested)
+{
+    if (found->shipped && (!nested || has(found, KLX_KEY_SOURCE_FILE)))
+        return true;
+    if (klx_str_is(found->text_key, "log") || klx_str_is(found->text_key, "line"))
+        return found->shipped || !has_on_top(found, KLX_KEY_LEVEL);
+    return has(found, KLX_KEY_PROCESS) && !has(found, KLX_KEY_TIME);
+}
+
 /* Reads an object that has text under a key other than its own "msg". */
 static bool read_text(struct klx_parser *parser, klx_str object, const struct found *found,
                       struct klx_envelope envelope)
@@ -231,9 +243,7 @@ static bool read_text(struct klx_parser *parser, klx_str object, const struct fo
     bool nested = found->text_holder.ptr != object.ptr;
     bool is_line =
         klx_str_starts(text, KLX_STR("\x1b[")) || klx_is_log_line(text, &parser->line_scratch);
-    bool carries_lines = klx_str_is(found->text_key, "log") ||
-                         klx_str_is(found->text_key, "line") ||
-                         (found->shipped && (!nested || has(found, KLX_KEY_SOURCE_FILE)));
+    bool carries_lines = is_envelope(found, nested);
     if (!is_line && !carries_lines && !nested)
         return read_record(parser, object, found, envelope);
 
