@@ -21,14 +21,14 @@ enum klx_news {
 
 /* How far one replica is with one entry. All zeros has heard nothing. */
 struct klx_standing {
+    enum klx_news sending;
     enum klx_news told; /* what it last accepted ... */
     klx_mono told_at;   /* ... and when */
-    enum klx_news sending;
+    klx_mono retry_at;  /* after a refusal */
+    unsigned refusals;
     bool again;    /* tell it now, even the same */
     bool new_text; /* tell it soon */
     bool excused;  /* tell it no more of this episode */
-    unsigned refusals;
-    klx_mono retry_at; /* after a refusal */
 };
 
 struct klx_entry {

@@ -30,12 +30,13 @@ struct klx_replica {
     uint64_t id;            /* never used again, so that a request can outlive its replica */
     enum klx_errand errand; /* of the one request under way */
 
-    klx_mono quiet_until;   /* asked for by the receiver: its pace, or Retry-After */
-    klx_mono backoff_until; /* our own choice */
-    unsigned failures;      /* in a row */
+    unsigned failures; /* in a row */
     klx_mono failing_since;
     char last_error[256];
     uint64_t sent, failed;
+
+    klx_mono quiet_until;   /* asked for by the receiver: its pace, or Retry-After */
+    klx_mono backoff_until; /* our own choice */
 
     struct klx_remote_clock clock;
     klx_mono clock_good_until;

@@ -10,6 +10,7 @@ enum {
     MOST_BODY_KEPT = 16 * 1024,
     MOST_BODY_READ = 1024 * 1024,
     MOST_BODY_QUOTED = 120,
+    SHORTEST_URL_SECRET = 4,
     MOST_SYSTEM_CA = 4 * 1024 * 1024,
     MOST_IDLE_CONNECTIONS = 16,
 };
@@ -112,22 +113,17 @@ static const char *keep_secret(struct klx_transfer *transfer, klx_str secret)
     return copy;
 }
 
+/* Any word of a URL may be its key or password, but for those that we put there ourselves. */
 static void keep_url_secrets(struct klx_transfer *transfer, const char *url)
 {
-    klx_str rest = klx_str_of(url);
-    klx_str_cut(&rest, ':');
-    rest = klx_str_from(rest, strlen("//"));
-    if (klx_str_find_byte(rest, '@') != KLX_NOT_FOUND) {
-        klx_str userinfo = klx_str_cut(&rest, '@');
-        klx_str_cut(&userinfo, ':');
-        keep_secret(transfer, userinfo);
+    static const char separators[] = "/:@?&=";
+    for (const char *at = url ? url + strcspn(url, ":") : ""; *at;) {
+        at += strspn(at, separators);
+        klx_str word = {at, strcspn(at, separators)};
+        if (word.len >= SHORTEST_URL_SECRET && !klx_str_is(word, "alerts"))
+            keep_secret(transfer, word);
+        at += word.len;
     }
-    /* Of a webhook's URL the end is the key; "alerts" is too ordinary a word to hide. */
-    const char *last = url + strlen(url);
-    while (last > url && !strchr("/=", last[-1]))
-        last--;
-    if (strcmp(last, "alerts") != 0)
-        keep_secret(transfer, klx_str_of(last));
 }
 
 static void set_limits(CURL *easy, const struct klx_http_options *options)
@@ -211,6 +207,7 @@ static void set_request(struct klx_transfer *transfer, const struct klx_http_req
         curl_easy_setopt(easy, CURLOPT_COPYPOSTFIELDS, request->json.ptr);
     }
     keep_url_secrets(transfer, request->url);
+    keep_url_secrets(transfer, request->options->proxy);
     set_limits(easy, request->options);
     if (strncasecmp(request->url, "https:", strlen("https:")) == 0)
         set_tls(easy, request->options);

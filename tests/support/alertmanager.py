@@ -8,6 +8,7 @@
 import contextlib
 import http.client
 import json
+import re
 import shutil
 import subprocess
 
@@ -64,10 +65,18 @@ class Alertmanager:
             self.process.wait()
             self.process = None
 
-    def get(self, resource):
+    def _read(self, path):
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
-            connection.request("GET", f"/api/v2/{resource}")
-            return json.load(connection.getresponse())
+            connection.request("GET", path)
+            return connection.getresponse().read().decode()
+
+    def get(self, resource):
+        return json.loads(self._read(f"/api/v2/{resource}"))
+
+    def heard_from_peers(self):
+        """How many notifications its peers have told it of, so that it will not repeat them."""
+        name = "alertmanager_nflog_gossip_messages_propagated_total"
+        return int(re.search(rf"^{name} (\d+)$", self._read("/metrics"), re.MULTILINE)[1])
 
     def alerts(self, name=None):
         """The alerts that are firing in it now."""

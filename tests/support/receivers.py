@@ -113,6 +113,7 @@ class Receiver(_Server):
 
     def __init__(self, fault=None, retry_after=1, reject=None, **options):
         self.fault = None
+        self.error_body = b"invalid_payload"
         self.retry_after = retry_after
         self.reject = reject or (lambda body: False)
         super().__init__(**options)
@@ -152,7 +153,7 @@ class Receiver(_Server):
             handler.answer(200)
         elif isinstance(fault, int):
             headers = {429: [("Retry-After", self.retry_after)], 302: [("Location", "/moved")]}
-            handler.answer(fault, b"invalid_payload", headers.get(fault, ()))
+            handler.answer(fault, self.error_body, headers.get(fault, ()))
         else:
             handler.close_connection = True
             {"hang": _hang, "reset": _reset, "refuse": _reset, "endless": _endless}[fault](handler)

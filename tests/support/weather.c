@@ -1,0 +1,53 @@
+/* A library for LD_PRELOAD that gives a process a wall clock and a resolver which a test controls,
+ * through two files in its working directory. No query leaves the machine.
+ *
+ *   clock_offset   seconds to add to the wall clock
+ *   resolver       "hang", "fail", or "loopback" for every name
+ */
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <netdb.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+struct word {
+    char text[32];
+};
+
+/* Raw system calls, since a sanitizer asks for the time before its own wrappers are ready. */
+static struct word read_word(const char *path)
+{
+    struct word word = {""};
+    long fd = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY);
+    if (fd >= 0) {
+        syscall(SYS_read, fd, word.text, sizeof word.text - 1);
+        syscall(SYS_close, fd);
+    }
+    return word;
+}
+
+int clock_gettime(clockid_t clock_id, struct timespec *tp)
+{
+    int result = (int)syscall(SYS_clock_gettime, clock_id, tp);
+    if (clock_id == CLOCK_REALTIME)
+        tp->tv_sec += strtol(read_word("clock_offset").text, NULL, 10);
+    return result;
+}
+
+int getaddrinfo(const char *name, const char *service, const struct addrinfo *req,
+                struct addrinfo **pai)
+{
+    static const char loopback[] = "127.0.0.1";
+    if (name && strcmp(name, loopback) != 0) {
+        struct word mode = read_word("resolver");
+        while (strcmp(mode.text, "hang") == 0)
+            pause();
+        if (strcmp(mode.text, "loopback") != 0)
+            return EAI_NONAME;
+    }
+    __typeof__(getaddrinfo) *real = dlsym(RTLD_NEXT, "getaddrinfo");
+    return real(loopback, service, req, pai);
+}
