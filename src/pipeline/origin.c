@@ -26,7 +26,7 @@ static struct stream *add_stream(struct klx_origin *origin, klx_str name)
     struct klx_labels labels = {0};
     klx_labels_merge(&labels, &origin->labels);
     if (name.len)
-        klx_labels_set(&labels, "pod", name);
+        klx_labels_set(&labels, "stream", name);
 
     struct klx_engine_options options = origin->options.engine;
     options.labels = &labels;

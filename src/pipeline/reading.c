@@ -56,7 +56,7 @@ static void add_warnings(struct klx_reading *reading, const struct klx_origin_st
         const char *what;
     } limits[] = {
         {stats->parse.truncated, "lines or records cut at the size limit"},
-        {stats->streams_folded, "events of more pods than can be told apart"},
+        {stats->streams_folded, "events of more streams than can be told apart"},
         {stats->engine.overflow_events,
          "events of more groups than a rule can hold, counted as overflow=\"true\""},
         {stats->engine.groups_evicted, "idle groups forgotten because a rule had too many"},

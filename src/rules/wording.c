@@ -9,7 +9,7 @@ enum {
 
 bool klx_label_is_reserved(const char *name)
 {
-    static const char *const reserved[] = {"alertname", "emitter", "overflow", "late"};
+    static const char *const reserved[] = {"alertname", "emitter", "overflow", "late", "stream"};
     for (size_t i = 0; i < KLX_COUNT(reserved); i++)
         if (strcmp(name, reserved[i]) == 0)
             return true;

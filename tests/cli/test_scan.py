@@ -92,7 +92,7 @@ def test_pods_in_one_stream_are_never_merged(klaxon):
     calls = [("cp-1", 1), ("cp-1", 2), ("cp-2", 1), ("cp-2", 2), ("cp-2", 3)]
     log = "".join(f"[pod/{pod}/kube-apiserver] {failing_open(second)}" for pod, second in calls)
     (alert,) = klaxon.json("scan", "-", stdin=log)
-    assert (alert["labels"]["pod"], alert["count"]) == ("cp-2", 3)
+    assert (alert["labels"]["stream"], alert["count"]) == ("cp-2/kube-apiserver", 3)
 
 
 def test_all_cores_give_the_output_of_one(klaxon):

@@ -62,7 +62,7 @@ def test_the_inhibitions_name_real_alerts(klaxon):
     named = {
         name for names in re.findall(r'alertname=~?"(.*)"', config) for name in names.split("|")
     }
-    assert len(named) > 5 and named <= set(klaxon.run("rules").stdout.split())
+    assert len(named) > 5 and named <= {line.get("alert") for line in klaxon.json("rules")}
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 /* An origin: one component's stream across rotations and restarts, from bytes to alerts.
  *
- * It has one parser and one engine. Where the input interleaves the logs of several pods, each gets
- * a further engine, labelled `pod`, so that they are never merged. */
+ * It has one parser and one engine. Where the input interleaves the logs of several processes, each
+ * gets a further engine, labelled `stream`, so that they are never merged. */
 #pragma once
 
 #include "klaxon/engine/engine.h"
@@ -16,8 +16,8 @@ struct klx_origin_options {
 struct klx_origin_stats {
     struct klx_parse_stats parse;
     struct klx_engine_stats engine; /* summed over its engines */
-    uint64_t streams_folded;        /* events of pods past the cap, which share the first engine */
-    klx_time first, last;           /* the earliest and latest event; 0 before any */
+    uint64_t streams_folded; /* events of streams past the cap, which share the first engine */
+    klx_time first, last;    /* the earliest and latest event; 0 before any */
 };
 
 struct klx_origin;
