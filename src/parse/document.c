@@ -100,7 +100,8 @@ static bool array_starts(klx_str text)
 {
     bool opened = klx_eat_byte(&text, '[');
     klx_eat_any(&text, "[ ");
-    return opened && klx_object_starts(text);
+    return opened &&
+           (klx_object_starts(text) || (klx_eat_byte(&text, '"') && klx_klog_starts(text)));
 }
 
 bool klx_document_takes(const struct klx_parser *parser, klx_str start)

@@ -239,7 +239,8 @@ static bool at_cell(const struct walk *walk)
 static bool quoted_record_starts(const struct walk *walk)
 {
     klx_str inside = klx_str_from(walk->rest, 1);
-    return klx_str_starts(inside, KLX_STR("{\\\"")) || record_starts(walk, inside);
+    return klx_str_starts(inside, KLX_STR("{\\\"")) || klx_str_starts(inside, KLX_STR("{\"\"")) ||
+           record_starts(walk, inside);
 }
 
 static klx_str eat_cell(struct walk *walk)

@@ -1,11 +1,6 @@
 #include "members.h"
 #include "prefix.h"
 
-static bool is_indented(klx_str line)
-{
-    return klx_is_one_of(klx_peek(line, 0), " \t");
-}
-
 static void read_opened(struct klx_parser *parser, klx_str line, const struct klx_opening *opening,
                         const struct klx_envelope *envelope)
 {
@@ -33,7 +28,7 @@ static void read_content(struct klx_parser *parser, klx_str line,
 {
     struct klx_opening opening;
     klx_str text = line;
-    if (!parser->held.in_block)
+    if (!parser->held.in_block) /* else it may be a line of a value, with its tab expanded */
         klx_eat_spaces(&text);
     if (klx_opening_read(text, &opening))
         read_opened(parser, text, &opening, envelope);
@@ -163,6 +158,11 @@ static klx_str unquote_cell(klx_str cell, struct klx_arena *scratch)
     return (klx_str){text, length};
 }
 
+static void read_cell(struct klx_parser *parser, klx_str cell, const struct klx_envelope *envelope)
+{
+    klx_unwrap_text(parser, unquote_cell(cell, &parser->line_scratch), *envelope);
+}
+
 static void start_section(struct klx_parser *parser, klx_str process, klx_str program)
 {
     klx_records_close(parser, false);
@@ -199,13 +199,13 @@ static bool read_heading(struct klx_parser *parser, klx_str line)
 static void read_anchored(struct klx_parser *parser, klx_str line, struct klx_prefix prefix,
                           const struct klx_envelope *envelope)
 {
+    klx_str before = klx_str_head(line, line.len - prefix.content.len);
     klx_buf_rewind(&parser->unwrap.prefix, 0);
+    klx_buf_add(&parser->unwrap.prefix, before);
     if (prefix.kind == KLX_PREFIX_QUOTED) {
-        klx_unwrap_text(parser, unquote_cell(prefix.content, &parser->line_scratch), *envelope);
+        read_cell(parser, prefix.content, envelope);
         return;
     }
-    klx_str before = klx_str_head(line, line.len - prefix.content.len);
-    klx_buf_add(&parser->unwrap.prefix, before);
     /* Markdown's `code` and | cells | have a mark at the other end too. */
     klx_str content = prefix.content;
     if (klx_last(before) == '`' || klx_peek(before, 0) == '|')
@@ -214,33 +214,53 @@ static void read_anchored(struct klx_parser *parser, klx_str line, struct klx_pr
         read_content(parser, content, envelope);
 }
 
+/* Reads a line that starts no record, if it has the prefix of the last that did. */
+static bool read_further(struct klx_parser *parser, klx_str line, struct klx_envelope envelope,
+                         bool only_indented)
+{
+    if (!klx_prefix_eat_like(&line, klx_buf_view(&parser->unwrap.prefix), &envelope,
+                             &parser->line_scratch) ||
+        (only_indented && !klx_is_one_of(klx_peek(line, 0), " \t")))
+        return false;
+    if (line.len > 1 && klx_is_string(line) && klx_last(klx_strip_end(line, ",")) == '"')
+        read_cell(parser, line, &envelope);
+    else
+        read_content(parser, line, &envelope);
+    return true;
+}
+
+/* `aws logs` with `--output text` puts the time last, after a tab. */
+static void eat_last_column(klx_str *line, struct klx_envelope *envelope)
+{
+    klx_str before = klx_strip_end(*line, "0123456789");
+    if (klx_str_starts(*line, KLX_STR("EVENTS\t")) && klx_last(before) == '\t' &&
+        klx_stamp_parse(klx_str_from(*line, before.len), &envelope->stamp))
+        line->len = before.len - 1;
+}
+
 /* Reads a line that has no record at its very start. */
 static void read_prefixed(struct klx_parser *parser, klx_str line, struct klx_envelope envelope)
 {
-    klx_str known = klx_buf_view(&parser->unwrap.prefix);
-    klx_str rest = line;
-    struct klx_envelope same = envelope;
-    if (parser->held.in_block && klx_prefix_eat_like(&rest, known, &same, &parser->line_scratch) &&
-        is_indented(rest)) {
-        klx_records_other(parser, rest, &same);
+    eat_last_column(&line, &envelope);
+    /* In a block, even what looks like a record is part of a value. */
+    if (parser->held.in_block && read_further(parser, line, envelope, true))
         return;
-    }
 
     struct klx_prefix prefix = klx_prefix_read(line, &envelope, &parser->line_scratch);
-    if (read_enveloped(parser, prefix, &envelope))
-        return;
-    if (prefix.kind != KLX_PREFIX_NONE) {
+    if (prefix.kind == KLX_PREFIX_LOOSE || prefix.kind == KLX_PREFIX_QUOTED) {
         read_anchored(parser, line, prefix, &envelope);
         return;
     }
-    if (read_heading(parser, line))
+    if (prefix.kind == KLX_PREFIX_NAMED && parser->unwrap.prefix.len &&
+        read_further(parser, line, envelope, false))
+        return;
+    if (read_enveloped(parser, prefix, &envelope) || read_heading(parser, line) ||
+        (klx_is_array(line) && klx_wrapper_read(parser, &line, envelope)))
         return;
     if (klx_str_starts(line, KLX_STR("insertId: ")))
         klx_refuse(parser, "this is gcloud's YAML; export the log with --format=json");
-    if (klx_is_array(line) && klx_wrapper_read(parser, &line, envelope))
-        return;
-    klx_prefix_eat_like(&line, known, &envelope, &parser->line_scratch);
-    read_content(parser, line, &envelope);
+    if (!read_further(parser, line, envelope, false))
+        read_content(parser, line, &envelope);
 }
 
 void klx_unwrap_line(struct klx_parser *parser, klx_str line)

@@ -13,7 +13,8 @@ static bool starts_record(struct klx_parser *parser, klx_str line)
     klx_eat_any(&line, " \t");
     struct klx_stamp stamp;
     klx_str rest = line;
-    klx_eat_byte(&rest, '[');
+    if (!klx_eat_byte(&rest, '['))
+        klx_str_eat(&rest, KLX_STR("raft")); /* etcd's own, among capnslog */
     bool starts = klx_is_log_line(line, &parser->line_scratch) ||
                   (klx_stamp_eat(&rest, &stamp) && !klx_str_starts(rest, KLX_STR(")")) &&
                    !klx_str_starts(rest, KLX_STR(" m=")) && klx_peek(rest, 0) != '"');
@@ -62,16 +63,16 @@ void klx_wrap_measure(struct klx_parser *parser, klx_str head)
     if (width < NARROWEST / 2 || width > WIDEST)
         return;
 
-    size_t strays = 0, full = 0, overflowing = 0, widest = width;
+    size_t strays = 0, early = 0, overflowing = 0, widest = width;
     bool in_record = false;
     for (klx_str line = {0}; head.len;) {
         klx_str next = next_line(&head);
         bool starts = starts_record(parser, next);
         if (in_record && !starts && !is_own_break(line, next)) {
             strays++;
-            full += is_full(line, width);
             in_record = next_word_overflows(line, next, width);
             overflowing += in_record;
+            early += in_record && !is_full(line, width) && !is_full(line, width - 1);
             widest = in_record && head.len ? KLX_MAX(widest, klx_utf8_length(next)) : widest;
         } else {
             in_record = starts;
@@ -81,7 +82,7 @@ void klx_wrap_measure(struct klx_parser *parser, klx_str head)
     /* One stray may be the prose below. */
     if (overflowing < 2 || widest < NARROWEST || 5 * overflowing < 4 * (strays - 1))
         return;
-    parser->wrap.at_words = 5 * full < 4 * overflowing;
+    parser->wrap.at_words = early >= 2 || 2 * early >= overflowing;
     parser->wrap.width = parser->wrap.at_words ? KLX_MIN(widest, WIDEST) : width;
 }
 
@@ -91,7 +92,16 @@ static void pass_on(struct klx_parser *parser, klx_str line)
         klx_order_line(parser, line);
 }
 
-/* Adds `line` to the one before if that was broken off. */
+/* Wrapping at words still has to break one that is longer than a line. */
+static bool splits_long_word(const struct klx_wrap *wrap, klx_str next)
+{
+    size_t window = KLX_MIN(wrap->line.len, wrap->width);
+    const char *end = wrap->line.data + wrap->line.len;
+    const char *space = memrchr(end - window, ' ', window);
+    return !space || (size_t)(end - space - 1) + klx_until_any(next, " ").len > wrap->width;
+}
+
+/* Whether `line` was broken off the one before. If that was at a space, this puts it back. */
 static bool rejoin(struct klx_parser *parser, klx_str line)
 {
     struct klx_wrap *wrap = &parser->wrap;
@@ -99,8 +109,7 @@ static bool rejoin(struct klx_parser *parser, klx_str line)
     if (tail.len == 0 || line.len == 0 || starts_record(parser, line))
         return false;
 
-    bool in_word = is_full(tail, wrap->width) &&
-                   (!wrap->at_words || klx_str_find_byte(tail, ' ') == KLX_NOT_FOUND);
+    bool in_word = is_full(tail, wrap->width) && (!wrap->at_words || splits_long_word(wrap, line));
     /* Copying from a terminal drops the space in the last column. */
     bool at_space = wrap->at_words ? next_word_overflows(tail, line, wrap->width)
                                    : is_full(tail, wrap->width - 1);

@@ -226,12 +226,14 @@ static bool is_docker(klx_str object, const struct found *found)
 }
 
 /* Whether an object holds lines of another log, even if the one at hand does not look it. */
-static bool is_envelope(const struct found *found, bool nested)
+static bool is_envelope(const struct klx_parser *parser, const struct found *found, bool nested)
 {
     if (found->shipped && (!nested || has(found, KLX_KEY_SOURCE_FILE)))
         return true;
     if (klx_str_is(found->text_key, "log") || klx_str_is(found->text_key, "line"))
         return found->shipped || !has_on_top(found, KLX_KEY_LEVEL);
+    if (parser->held.text.len && !has(found, KLX_KEY_LEVEL))
+        return true; /* the object before it did */
     return has(found, KLX_KEY_PROCESS) && !has(found, KLX_KEY_TIME);
 }
 
@@ -243,7 +245,7 @@ static bool read_text(struct klx_parser *parser, klx_str object, const struct fo
     bool nested = found->text_holder.ptr != object.ptr;
     bool is_line =
         klx_str_starts(text, KLX_STR("\x1b[")) || klx_is_log_line(text, &parser->line_scratch);
-    bool carries_lines = is_envelope(found, nested);
+    bool carries_lines = is_envelope(parser, found, nested);
     if (!is_line && !carries_lines && !nested)
         return read_record(parser, object, found, envelope);
 

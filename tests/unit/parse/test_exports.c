@@ -130,6 +130,24 @@ static void documents_may_span_lines(void **state)
                      "e\n");
 }
 
+static void a_record_goes_on_in_the_next_object(void **state)
+{
+    assert_reads(
+        "{\"time\":\"2026-04-22T06:00:00Z\",\"message\":\"I0422 06:00:00.000001 1 a.go:1] a {\"}\n"
+        "{\"time\":\"2026-04-22T06:00:00Z\",\"message\":\"}\"}\n",
+        "message",
+        "a {\n"
+        "}\n");
+}
+
+static void an_array_may_hold_plain_lines(void **state)
+{
+    assert_reads("[\"I0422 06:00:00.000001 1 a.go:1] a\", \"I0422 06:00:01.000001 1 a.go:1] b\"]\n",
+                 "message",
+                 "a\n"
+                 "b\n");
+}
+
 static void a_cut_document_does_not_swallow_the_log(void **state)
 {
     assert_reads("{\n"
@@ -232,6 +250,8 @@ int main(void)
         cmocka_unit_test(cloud_logging_has_the_header_in_fields),
         cmocka_unit_test(audit_records_keep_their_own_time_in_wrappers),
         cmocka_unit_test(documents_may_span_lines),
+        cmocka_unit_test(a_record_goes_on_in_the_next_object),
+        cmocka_unit_test(an_array_may_hold_plain_lines),
         cmocka_unit_test(a_cut_document_does_not_swallow_the_log),
         cmocka_unit_test(insights_and_loki_have_rows_as_arrays),
         cmocka_unit_test(tables_are_read_by_their_header),

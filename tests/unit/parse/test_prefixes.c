@@ -167,6 +167,22 @@ static void a_quoted_cell_holds_a_record(void **state)
                  "2025-04-22T06:00:01.000001Z|say \"b\"\n");
 }
 
+static void further_lines_keep_their_cells_and_stamps(void **state)
+{
+    assert_reads("\"I0422 06:00:00.000001 1 a.go:1] a {\"\n"
+                 "\"  \\\"b\\\"\"\n",
+                 "message",
+                 "a {\n"
+                 "  \"b\"\n");
+    assert_reads("[pod/p/c] 2026-04-22T06:00:00Z I0422 06:00:00.000001 1 a.go:1] a\n"
+                 "[pod/p/c] 2026-04-22T06:00:00Z more\n",
+                 "message",
+                 "a\n"
+                 "more\n");
+    assert_reads("EVENTS\t1745301609000\tI0422 06:00:00.000001 1 a.go:1] a\t1745301600000\n",
+                 "time message", "2025-04-22T06:00:00.000001Z|a\n");
+}
+
 static void a_header_inside_a_message_is_no_record(void **state)
 {
     assert_reads("I0422 06:00:00.000001 1 a.go:1] \"HTTP\" userAgent=\"x I0422 06:00:01.000001 1 "
@@ -248,6 +264,7 @@ int main(void)
         cmocka_unit_test(colour_and_no_break_spaces_go),
         cmocka_unit_test(carriage_returns_end_lines_only_without_line_feeds),
         cmocka_unit_test(a_quoted_cell_holds_a_record),
+        cmocka_unit_test(further_lines_keep_their_cells_and_stamps),
         cmocka_unit_test(a_header_inside_a_message_is_no_record),
         cmocka_unit_test(lost_newlines_are_put_back),
         cmocka_unit_test(wrapped_lines_are_rejoined),
