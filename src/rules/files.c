@@ -7,6 +7,10 @@
 
 extern const struct klx_embedded klx_pack_files[];
 
+enum {
+    MOST_ENTRIES = 10000
+}; /* of each kind */
+
 struct text {
     const char *name;
     klx_str content;
@@ -75,6 +79,11 @@ static void collect(struct klx_loader *loader, struct klx_rule_file *file,
                     struct klx_yaml_nodes nodes, enum klx_form_id form, struct klx_entries *entries)
 {
     KLX_EACH (node, nodes) {
+        if (entries->count == MOST_ENTRIES) {
+            klx_yaml_fail(node, "this is one more than the limit of %d of its kind", MOST_ENTRIES);
+            loader->lost_names = true;
+            return;
+        }
         size_t errors = loader->diagnostics->errors;
         if (klx_check_form(node, form))
             KLX_PUSH(*entries,

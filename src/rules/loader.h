@@ -38,6 +38,7 @@ struct klx_type_draft {
     struct klx_type *type;
     const char *name;
     struct klx_entries definitions;
+    struct klx_map stated_types; /* the nodes under `types` in any of them, by field name */
     bool entered, finished;
     bool lenient;    /* see klx_scope */
     bool barren;     /* none of its definitions can ever match */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "klaxon/base/text.h"
+#include "guess.h"
 #include "klaxon/model/labels.h"
 #include "lexer.h"
 
@@ -91,25 +91,20 @@ static void report_unknown(const struct klx_scope *scope, klx_str name, struct k
     }
     if (params->lenient)
         return;
-    struct klx_suggestion suggestion = {.typed = name};
-    struct klx_buf names = {0};
-    KLX_EACH (param, *params) {
-        klx_suggestion_offer(&suggestion, param->name);
-        klx_buf_printf(&names, "%s%s", names.len ? ", " : "", param->name);
-    }
     klx_diagnose_error(scope->diagnostics, at, "rule %s has no parameter `%.*s`", params->rule_id,
                        KLX_FMT(name));
-    if (klx_str_is(name, "labels") || klx_str_is(name, "value"))
+    if (klx_str_is(name, "labels") || klx_str_is(name, "value")) {
         klx_diagnose_hint(scope->diagnostics, "write a field as {{ webhook }}, and a figure as "
                                               "{{ count }} or {{ max(duration) }}");
-    else if (suggestion.best)
-        klx_diagnose_hint(scope->diagnostics, "did you mean `%s`?", suggestion.best);
-    else if (names.len)
-        klx_diagnose_hint(scope->diagnostics, "its parameters are %s", klx_buf_text(&names));
-    else
+    } else if (!params->count) {
         klx_diagnose_hint(scope->diagnostics, "a rule declares one as `params: {%.*s: VALUE}`",
                           KLX_FMT(name));
-    klx_buf_free(&names);
+    } else {
+        struct klx_guess guess = klx_guess_start(name);
+        KLX_EACH (param, *params)
+            klx_guess_offer(&guess, param->name);
+        klx_guess_finish(&guess, scope->diagnostics, "parameters");
+    }
 }
 
 void klx_params_override(const struct klx_scope *scope, const struct klx_yaml_node *map)

@@ -58,9 +58,9 @@ static struct type_name kind_for(const struct reader *reader, const char *name, 
     const struct type_name *stated = type_named(klx_yaml_get(reader->types, name));
     if (stated)
         return *stated;
-    KLX_EACH (sibling, reader->draft->type->definitions)
-        if ((stated = type_named(klx_yaml_get(klx_yaml_get(sibling->node, "types"), name))))
-            return (struct type_name){.kind = stated->kind};
+    stated = type_named(klx_map_get(&reader->draft->type->stated_types, klx_str_of(name)));
+    if (stated)
+        return (struct type_name){.kind = stated->kind};
     const struct klx_named_field *shadowed = klx_field_vec_find(&reader->draft->fields, slot);
     if (shadowed)
         return (struct type_name){.kind = shadowed->kind};

@@ -190,7 +190,8 @@ const struct klx_regex *klx_regex_compile(const struct klx_scope *scope, klx_str
     /* Where the system forbids executable memory this fails, and the interpreter serves. */
     pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
 
-    struct klx_position at = klx_snippet_position(snippet, offset);
+    /* The exact place takes a walk through the snippet, which only a diagnostic is worth. */
+    struct klx_position at = snippet->node ? klx_yaml_position(snippet->node) : snippet->start;
     struct klx_regex *regex = klx_arena_alloc(&store->arena, 1, sizeof *regex);
     *regex = (struct klx_regex){
         .code = code,
@@ -201,13 +202,13 @@ const struct klx_regex *klx_regex_compile(const struct klx_scope *scope, klx_str
     store->regexes = regex;
 
     if (info(code, PCRE2_INFO_CAPTURECOUNT) > KLX_MAX_GROUPS) {
-        klx_diagnose_error(scope->diagnostics, at, "a regex may have at most %d groups",
-                           KLX_MAX_GROUPS);
+        klx_diagnose_error(scope->diagnostics, klx_snippet_position(snippet, offset),
+                           "a regex may have at most %d groups", KLX_MAX_GROUPS);
         klx_diagnose_hint(scope->diagnostics, "(?:...) groups without counting");
         return NULL;
     }
     if (!scope->trusted && repeats_a_group(pattern) && fails_trial(regex)) {
-        klx_diagnose_warning(scope->diagnostics, at,
+        klx_diagnose_warning(scope->diagnostics, klx_snippet_position(snippet, offset),
                              "this regex can backtrack without end; it is then cut off at a limit "
                              "and taken not to match");
         klx_diagnose_hint(scope->diagnostics,

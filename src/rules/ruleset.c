@@ -45,8 +45,10 @@ static void loader_free(struct klx_loader *loader)
         klx_yaml_close((*file)->yaml);
         free((*file)->ids.items);
     }
-    KLX_EACH (type, loader->types)
+    KLX_EACH (type, loader->types) {
         free((*type)->definitions.items);
+        klx_map_free(&(*type)->stated_types, NULL);
+    }
     KLX_EACH (draft, loader->drafts) {
         free((*draft)->layers.items);
         free((*draft)->settings.items);

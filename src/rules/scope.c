@@ -1,6 +1,6 @@
 #include "scope.h"
 
-#include "klaxon/base/text.h"
+#include "guess.h"
 #include "klaxon/model/labels.h"
 #include "lexer.h"
 #include "regex.h"
@@ -82,21 +82,16 @@ static void hint_at_fields(const struct klx_lexer *lexer)
     const struct klx_type *type = lexer->scope->type;
     struct klx_diagnostics *diagnostics = lexer->scope->diagnostics;
     klx_str name = lexer->token.text;
-    struct klx_suggestion suggestion = {.typed =
-                                            klx_str_is(name, "msg") ? KLX_STR("message") : name};
-    struct klx_buf names = {0};
-    KLX_EACH (field, type->fields) {
-        klx_suggestion_offer(&suggestion, field->name);
-        klx_buf_printf(&names, "%s%s", names.len ? ", " : "", field->name);
-    }
-    if (klx_str_is(name, "attrs") || klx_str_starts(name, KLX_STR("attr.")))
+    if (klx_str_is(name, "attrs") || klx_str_starts(name, KLX_STR("attr."))) {
         klx_diagnose_hint(diagnostics, "a structured key is written attrs.KEY");
-    else if (suggestion.best)
-        klx_diagnose_hint(diagnostics, "did you mean `%s`?", suggestion.best);
-    else
-        klx_diagnose_hint(diagnostics, "its fields are %s%s", klx_buf_text(&names),
-                          type->has_attrs ? " and attrs.KEY" : "");
-    klx_buf_free(&names);
+        return;
+    }
+    struct klx_guess guess = klx_guess_start(klx_str_is(name, "msg") ? KLX_STR("message") : name);
+    KLX_EACH (field, type->fields)
+        klx_guess_offer(&guess, field->name);
+    if (type->has_attrs)
+        klx_guess_offer(&guess, "attrs.KEY");
+    klx_guess_finish(&guess, diagnostics, "fields");
 }
 
 bool klx_scope_field(const struct klx_lexer *lexer, struct klx_named_field *field)

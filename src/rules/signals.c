@@ -1,5 +1,5 @@
 /* Signals, and what `--assume` says of them. */
-#include "klaxon/base/text.h"
+#include "guess.h"
 #include "loader.h"
 
 struct klx_signal *klx_loader_signal(struct klx_loader *loader, klx_str name,
@@ -9,18 +9,11 @@ struct klx_signal *klx_loader_signal(struct klx_loader *loader, klx_str name,
     if (draft || loader->lost_names)
         return draft ? draft->signal : NULL;
 
-    struct klx_suggestion suggestion = {.typed = name};
-    struct klx_buf names = {.limit = 1024};
-    KLX_EACH (signal, loader->set->signals) {
-        klx_suggestion_offer(&suggestion, signal->name);
-        klx_buf_printf(&names, "%s%s", names.len ? ", " : "", signal->name);
-    }
     klx_diagnose_error(loader->diagnostics, at, "unknown signal `%.*s`", KLX_FMT(name));
-    if (suggestion.best)
-        klx_diagnose_hint(loader->diagnostics, "did you mean `%s`?", suggestion.best);
-    else
-        klx_diagnose_hint(loader->diagnostics, "the signals are %s", klx_buf_text(&names));
-    klx_buf_free(&names);
+    struct klx_guess guess = klx_guess_start(name);
+    for (size_t i = 0; i < loader->set->signals.count && !loader->diagnostics->full; i++)
+        klx_guess_offer(&guess, loader->set->signals.items[i].name);
+    klx_guess_finish(&guess, loader->diagnostics, "signals");
     return NULL;
 }
 

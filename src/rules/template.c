@@ -1,7 +1,7 @@
 #include "template_parse.h"
 
 #include "expr_tree.h"
-#include "klaxon/base/text.h"
+#include "guess.h"
 #include "params.h"
 
 enum {
@@ -78,19 +78,12 @@ static const struct function *function_named(klx_str name)
 
 static void report_unknown_function(const struct klx_lexer *name)
 {
-    struct klx_suggestion suggestion = {.typed = name->token.text};
-    struct klx_buf names = {0};
-    for (size_t i = 0; i < KLX_COUNT(functions); i++) {
-        klx_suggestion_offer(&suggestion, functions[i].name);
-        klx_buf_printf(&names, "%s%s", i ? ", " : "", functions[i].name);
-    }
     klx_diagnose_error(name->scope->diagnostics, klx_lexer_position(name),
                        "unknown function `%.*s`", KLX_FMT(name->token.text));
-    if (suggestion.best)
-        klx_diagnose_hint(name->scope->diagnostics, "did you mean `%s`?", suggestion.best);
-    else
-        klx_diagnose_hint(name->scope->diagnostics, "the functions are %s", klx_buf_text(&names));
-    klx_buf_free(&names);
+    struct klx_guess guess = klx_guess_start(name->token.text);
+    for (size_t i = 0; i < KLX_COUNT(functions); i++)
+        klx_guess_offer(&guess, functions[i].name);
+    klx_guess_finish(&guess, name->scope->diagnostics, "functions");
 }
 
 /* Takes the field at the lexer as the measure's column. */

@@ -82,21 +82,8 @@ static void read_absent(struct klx_rule_reader *reader, const struct klx_yaml_no
 static void read_not_followed_by(struct klx_rule_reader *reader, const struct klx_yaml_node *map,
                                  struct klx_trigger *trigger)
 {
-    const struct klx_type_draft *next =
-        klx_read_selector(reader, map, &trigger->not_followed_by.next);
+    klx_read_selector(reader, map, &trigger->not_followed_by.next);
     trigger->not_followed_by.within = duration(reader, map, "within", &above_zero, 0);
-    if (!next || next->lenient)
-        return;
-    KLX_EACH (by, reader->rule->by) {
-        if (by->field.slot == KLX_F_ATTRS
-                ? next->type->has_attrs
-                : klx_type_field(next->type, klx_str_of(by->name)) != NULL)
-            continue;
-        const struct klx_yaml_node *node = klx_yaml_get(map, "event");
-        klx_yaml_fail(node, "event `%s` has no field `%s`, so it follows in no group", next->name,
-                      by->name);
-        klx_yaml_hint(node, "both events need every field of `by`");
-    }
 }
 
 static void read_anomaly(struct klx_rule_reader *reader, const struct klx_yaml_node *map,

@@ -101,6 +101,10 @@ static void declare(struct klx_loader *loader, const struct klx_entry *entry)
         }
         type = type ? type : add_type(loader, name);
         KLX_PUSH(type->definitions, *entry);
+        const struct klx_yaml_node *types = klx_yaml_get(entry->node, "types");
+        if (types && types->kind == KLX_YAML_MAP)
+            KLX_EACH (stated, *types)
+                klx_map_put(&type->stated_types, stated->key->text, (void *)stated);
     }
 }
 

@@ -171,7 +171,9 @@ static struct cursor start_of_text(const struct klx_yaml_node *node)
  * source can be paired off. */
 struct klx_position klx_yaml_position_in(const struct klx_yaml_node *node, size_t offset)
 {
-    if (node->kind != KLX_YAML_SCALAR || node->line > node->file->line_starts.count)
+    bool would_be_shown = !node->file->diagnostics->full;
+    if (!would_be_shown || node->kind != KLX_YAML_SCALAR ||
+        node->line > node->file->line_starts.count)
         return klx_yaml_position(node);
     struct cursor cursor = start_of_text(node);
     for (klx_str before = klx_str_head(node->text, offset); before.len;) {

@@ -49,8 +49,6 @@ static const struct mistake errors[] = {
      "two rules"},
     {RULE "    absent: {for: 1h, forget_after: ~|1m}\n", "forgotten", "longer"},
     {RULE "    anomaly: {of: ~|verb}\n", "is a string", "types"},
-    {RULE "    by: [verb]\n    not_followed_by: {event: ~|log, within: 1m}\n", "no field `verb`",
-     "by"},
     {RULE "    enabled: ~|nope\n", "true or false", NULL},
     {RULE "  - alert: ~|A\n    event: log\n", "duplicate rule id", "mine.yaml:2"},
     {"rules:\n  - {alert: ~|Too slow, event: log}\n", "must be a name", "summary"},

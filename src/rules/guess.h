@@ -1,0 +1,17 @@
+/* The hint for a name that is unknown: the one that was meant, or else all that there are. */
+#pragma once
+
+#include "klaxon/base/text.h"
+#include "klaxon/model/diagnostics.h"
+
+struct klx_guess {
+    struct klx_suggestion suggestion;
+    struct klx_buf names;
+};
+
+struct klx_guess klx_guess_start(klx_str typed);
+void klx_guess_offer(struct klx_guess *guess, const char *name);
+
+/* Gives the last diagnostic its hint, and frees the guess. `kind` is a plural: "signals". */
+void klx_guess_finish(struct klx_guess *guess, struct klx_diagnostics *diagnostics,
+                      const char *kind);
