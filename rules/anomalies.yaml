@@ -5,10 +5,12 @@ rules:
   - alert: ErrorRateSurge
     params: {lines: 30, factor: 3, window: 1m, learn: 90m}
     event: log
-    # In JSON a warning is an info with "v":0, so there the wording has to tell.
+    # In JSON a warning is an info with "v":0, so there its first word has to tell. Asking `raw`
+    # for it gives the prefilter long literals, which it finds several times faster than short ones.
     where: &trouble >-
       (level in ["warning", "error", "fatal"]
-        or (raw startswith "{" and attrs.v == 0 and message =~ "(?i)fail|error|unable|cannot"))
+        or (raw =~ '(?i)","msg":"failed|","msg":"unable|","msg":"error |","msg":"cannot|","msg":"could not'
+          and attrs.v == 0))
       and phase == "running"
     anomaly: {of: rate, window: $window, at_least: $lines, factor: $factor, learn: $learn}
     labels: {severity: info}
