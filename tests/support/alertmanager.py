@@ -73,10 +73,16 @@ class Alertmanager:
     def get(self, resource):
         return json.loads(self._read(f"/api/v2/{resource}"))
 
+    def _counter(self, name):
+        return int(re.search(rf"^{name} (\d+)$", self._read("/metrics"), re.MULTILINE)[1])
+
+    def decisions(self):
+        """How often it has decided whether to notify: at each flush, after its wait for peers."""
+        return self._counter("alertmanager_nflog_queries_total")
+
     def heard_from_peers(self):
         """How many notifications its peers have told it of, so that it will not repeat them."""
-        name = "alertmanager_nflog_gossip_messages_propagated_total"
-        return int(re.search(rf"^{name} (\d+)$", self._read("/metrics"), re.MULTILINE)[1])
+        return self._counter("alertmanager_nflog_gossip_messages_propagated_total")
 
     def alerts(self, name=None):
         """The alerts that are firing in it now."""

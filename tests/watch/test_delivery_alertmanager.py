@@ -29,13 +29,13 @@ def statuses(alertmanager, room="hall"):
     return [a["status"] for a in alertmanager.notified() if a["labels"].get("room") == room]
 
 
-def play_an_episode(alarm, alertmanager, room="hall", midway=lambda: None):
-    alarm.fire(room)
-    alarm.wait_for(lambda: statuses(alertmanager, room), "the notification")
+def play_an_episode(alarm, alertmanager, midway=lambda: None):
+    alarm.fire()
+    alarm.wait_for(alertmanager.notified, "the notification")
     midway()
-    alarm.put_out(room)
-    alarm.wait_for(lambda: "resolved" in statuses(alertmanager, room), "the resolve")
-    assert statuses(alertmanager, room) == ["firing", "resolved"]
+    alarm.put_out()
+    alarm.wait_for(lambda: alertmanager.notified("resolved"), "the resolve")
+    assert statuses(alertmanager) == ["firing", "resolved"]
 
 
 def test_an_alert_shorter_than_group_wait_still_notifies(tmp_path):
@@ -77,20 +77,29 @@ def test_episodes_while_klaxon_was_down_are_reported_late(tmp_path, alertmanager
 
 
 def test_a_cluster_notifies_once_though_a_replica_is_killed(tmp_path):
-    def kill_and_restart():
-        alarm.wait_for(lambda: any(r.heard_from_peers() for r in replicas), "the gossip")
-        first.kill()
-        alarm.wait_for_failures("alertmanager")
-        first.start()
-        wait_until_clustered(replicas)
-        alarm.wait_for(first.alerts, "the replica to be told again")
+    def wait_for_decisions(*deciders):
+        before = [(replica, replica.decisions()) for replica in deciders]
+        alarm.wait_for(lambda: all(r.decisions() > count for r, count in before), "a flush")
 
-    with cluster(tmp_path) as replicas, Alarm(tmp_path, receiver(*replicas)) as alarm:
-        first = replicas[0]
-        play_an_episode(alarm, first, midway=kill_and_restart)
-        # A duplicate of the first episode would have come before the end of this one.
-        play_an_episode(alarm, first, room="attic")
-        assert statuses(first) == ["firing", "resolved"]
+    with cluster(tmp_path, group_interval="5s") as replicas:
+        with Alarm(tmp_path, receiver(*replicas)) as alarm:
+            victim = replicas[0]
+            alarm.fire()
+            alarm.wait_for(lambda: any(r.heard_from_peers() for r in replicas), "the gossip")
+            victim.kill()
+            alarm.wait_for_failures("alertmanager")
+            victim.start()
+            wait_until_clustered(replicas)
+            alarm.wait_for(victim.alerts, "the replica to be told again")
+
+            # The last replica by name takes its alerts, waits for its peer and then decides. If
+            # an alert resolves during that wait, it announces what it took: a race of its own.
+            wait_for_decisions(max(replicas, key=lambda r: r.get("status")["cluster"]["name"]))
+            alarm.put_out()
+            alarm.wait_for(lambda: not any(r.alerts() for r in replicas), "the resolve's post")
+            wait_for_decisions(*replicas)
+            alarm.wait_for(lambda: victim.notified("resolved"), "the resolve")
+            assert statuses(victim) == ["firing", "resolved"]
 
 
 def test_an_episode_while_the_whole_cluster_is_down_is_notified_once(tmp_path):
