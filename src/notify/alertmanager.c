@@ -60,7 +60,7 @@ static void write_batch(struct klx_json *json, const struct klx_message *message
     klx_json_close(json, ']');
 }
 
-const struct klx_kind klx_alertmanager = {
+const struct klx_kind_traits klx_alertmanager = {
     .name = "alertmanager",
     .hold = 6 * KLX_MINUTE,
     .repeat = KLX_MINUTE,

@@ -251,7 +251,7 @@ static bool read_clock(struct klx_channel *channel, size_t index,
 static bool post_answered(struct klx_channel *channel, size_t index,
                           const struct klx_http_response *response, klx_mono now)
 {
-    const struct klx_kind *kind = klx_kind_of(&channel->receiver);
+    const struct klx_kind_traits *kind = klx_kind_of(&channel->receiver);
     struct klx_replica *replica = &channel->replicas[index];
     replica->quiet_until = klx_mono_add(now, kind->pace);
     if (!response->problem[0]) {

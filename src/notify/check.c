@@ -90,7 +90,7 @@ struct klx_receiver_check klx_receiver_check(const struct klx_receiver *receiver
 struct klx_receiver_check klx_receiver_send_test(const struct klx_receiver *receiver,
                                                  size_t replica, const struct klx_alert *alert)
 {
-    const struct klx_kind *kind = klx_kind_of(receiver);
+    const struct klx_kind_traits *kind = klx_kind_of(receiver);
     struct klx_receiver_check check = begin_check(receiver, replica);
     char *url = klx_receiver_post_url(receiver, replica);
     if (kind->status_url)

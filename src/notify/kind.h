@@ -20,7 +20,7 @@ struct klx_message {
     size_t count;
 };
 
-struct klx_kind {
+struct klx_kind_traits {
     const char *name;
     klx_duration hold, repeat; /* the defaults */
 
@@ -45,9 +45,9 @@ struct klx_kind {
     void (*write)(struct klx_json *json, const struct klx_message *message);
 };
 
-extern const struct klx_kind klx_alertmanager, klx_slack, klx_webhook;
+extern const struct klx_kind_traits klx_alertmanager, klx_slack, klx_webhook;
 
-const struct klx_kind *klx_kind_of(const struct klx_receiver *receiver);
+const struct klx_kind_traits *klx_kind_of(const struct klx_receiver *receiver);
 
 /* New strings: where a replica's alerts go, and how it is shown. */
 char *klx_receiver_post_url(const struct klx_receiver *receiver, size_t replica);

@@ -3,13 +3,13 @@
 #include "kind.h"
 #include "transfer.h"
 
-static const struct klx_kind *const kinds[] = {
+static const struct klx_kind_traits *const kinds[] = {
     [KLX_RECEIVER_ALERTMANAGER] = &klx_alertmanager,
     [KLX_RECEIVER_SLACK] = &klx_slack,
     [KLX_RECEIVER_WEBHOOK] = &klx_webhook,
 };
 
-const struct klx_kind *klx_kind_of(const struct klx_receiver *receiver)
+const struct klx_kind_traits *klx_kind_of(const struct klx_receiver *receiver)
 {
     return kinds[receiver->kind];
 }
@@ -51,7 +51,7 @@ static char *configured_url(const struct klx_receiver *receiver, size_t replica)
 
 char *klx_receiver_post_url(const struct klx_receiver *receiver, size_t replica)
 {
-    const struct klx_kind *kind = klx_kind_of(receiver);
+    const struct klx_kind_traits *kind = klx_kind_of(receiver);
     char *configured = configured_url(receiver, replica);
     if (!kind->post_url)
         return configured;

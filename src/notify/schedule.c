@@ -161,7 +161,8 @@ static int by_urgency(const void *left, const void *right)
 }
 
 /* A suspect goes alone, so that one bad alert cannot keep the others out. */
-static size_t batch_size(const struct klx_kind *kind, const struct candidate *due, size_t count)
+static size_t batch_size(const struct klx_kind_traits *kind, const struct candidate *due,
+                         size_t count)
 {
     size_t size = 0, bytes = 0;
     while (size < KLX_MIN(count, kind->most_notices) && !due[size].suspect) {
@@ -224,7 +225,7 @@ void klx_outbox_write(struct klx_outbox *outbox, size_t replica, klx_mono now, k
     }
     klx_sort(due, count, sizeof *due, by_urgency);
 
-    const struct klx_kind *kind = klx_kind_of(outbox->receiver);
+    const struct klx_kind_traits *kind = klx_kind_of(outbox->receiver);
     count = batch_size(kind, due, count);
     struct klx_notice *notices = klx_alloc(count, sizeof *notices);
     for (size_t i = 0; i < count; i++)

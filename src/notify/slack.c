@@ -321,7 +321,7 @@ static bool refuses(int status)
     return klx_status_blames_content(status) || status == 403 || status == 404 || status == 410;
 }
 
-const struct klx_kind klx_slack = {
+const struct klx_kind_traits klx_slack = {
     .name = "slack",
     .repeat = 4 * KLX_HOUR,
     .pace = KLX_SECOND,

@@ -71,7 +71,7 @@ static void write_payload(struct klx_json *json, const struct klx_message *messa
     klx_buf_free(&group_key);
 }
 
-const struct klx_kind klx_webhook = {
+const struct klx_kind_traits klx_webhook = {
     .name = "webhook",
     .repeat = 4 * KLX_HOUR,
     .most_notices = 1,
