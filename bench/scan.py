@@ -73,7 +73,9 @@ def klog_load(
 def mtail_job(patterns: Path, log: Path, scratch: Path) -> Job:
     program = scratch / "yardstick.mtail"
     regexes = patterns.read_text().replace("/", r"\/").splitlines()
-    program.write_text("counter hits\n" + "".join(f"/{regex}/ {{ hits++ }}\n" for regex in regexes))
+    program.write_text(
+        "counter hits\n" + "".join(f"/{regex}/ {{\n  hits++\n}}\n" for regex in regexes)
+    )
     with log.open("rb") as whole:
         (scratch / "head.log").write_bytes(whole.read(MTAIL_BYTES))
     flags: Command = ["--one_shot", "--logtostderr", "--address=127.0.0.1", "--port=0"]

@@ -5,6 +5,7 @@ install(TARGETS klaxon)
 install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/klaxon)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES helm/files/prometheus-rules.yaml DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 # These depend on the binary and on the prefix, which is only known when installing.

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs every check, installing what that needs. Give stages to run only those:
 #
-#     scripts/test.sh [lint] [unit] [program] [threads] [fuzz] [cluster]
+#     scripts/test.sh [lint] [unit] [program] [threads] [fuzz] [cluster] [packaging]
 #
 # KLAXON_TEST_LONG=1 makes the seeded tests long. KLAXON_KUBE_VERSIONS="1.25.3 1.34.3" runs the
 # cluster stage against each of those API servers.
@@ -80,6 +80,14 @@ stage_cluster() {
     [ -n "$directories" ] || echo "No micromamba and no KLAXON_KUBE_BIN: tests that need Kubernetes are skipped." >&2
     build release
     KLAXON_KUBE_BIN=$directories run_pytest build/klaxon tests/e2e tests/deploy
+}
+
+# Not run by default: it needs root, and takes several minutes.
+stage_packaging() {
+    require buildah:program:buildah mmdebstrap:program:mmdebstrap git:program:git \
+        dpkg-dev:program:dpkg-shlibdeps file:program:file
+    build release
+    KLAXON=build/klaxon "$python" -m pytest -q -rP tests/packaging
 }
 
 stages=("$@")

@@ -38,7 +38,7 @@ def test_every_image_tag_is_this_version(klaxon):
 
 
 def test_the_prometheus_rules_pass_their_tests():
-    run("promtool", "test", "rules", EXAMPLES / "prometheus/rules.test.yaml")
+    run("promtool", "test", "rules", ROOT / "tests/deploy/prometheus-rules.test.yaml")
 
 
 def test_the_dashboard_and_the_rules_query_metrics_that_exist(klaxon, tmp_path):
@@ -53,7 +53,7 @@ def test_the_dashboard_and_the_rules_query_metrics_that_exist(klaxon, tmp_path):
 
     with Daemon(tmp_path, klaxon.write("a.log", started(0)), "--state-dir=state") as daemon:
         offered = set(re.findall(r"# TYPE (\w+)", daemon.page("/metrics")))
-    used = " ".join(queries) + (EXAMPLES / "prometheus/rules.yaml").read_text()
+    used = " ".join(queries) + (ROOT / "helm/files/prometheus-rules.yaml").read_text()
     assert set(re.findall(r"klaxon_\w+", used)) <= offered
 
 

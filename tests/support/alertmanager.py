@@ -10,6 +10,7 @@ import http.client
 import json
 import re
 import shutil
+import ssl
 import subprocess
 
 from support.program import free_port, wait_for
@@ -21,10 +22,13 @@ PROGRAM = shutil.which("prometheus-alertmanager") or "alertmanager"
 class Alertmanager:
     """Entering it starts it. Each alert is a group of its own, flushed every `group_interval`."""
 
-    def __init__(self, directory, group_wait="100ms", group_interval="500ms", pager=None):
+    def __init__(
+        self, directory, group_wait="100ms", group_interval="500ms", pager=None, authority=None
+    ):
         self.directory = directory
         self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"{'https' if authority else 'http'}://127.0.0.1:{self.port}"
+        self.authority = authority
         self.cluster_options = ["--cluster.listen-address="]
         self.process = None
         self.owns_pager = pager is None
@@ -47,6 +51,10 @@ class Alertmanager:
             f"--web.listen-address=127.0.0.1:{self.port}",
             *self.cluster_options,
         ]
+        if self.authority:
+            files = dict(zip(("cert_file", "key_file"), map(str, self.authority.issue("server"))))
+            (self.directory / "web.yml").write_text(json.dumps({"tls_server_config": files}))
+            command.append(f"--web.config.file={self.directory / 'web.yml'}")
         with open(self.directory / "log", "ab") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
         wait_for(self._answers, "Alertmanager to start")
@@ -66,7 +74,11 @@ class Alertmanager:
             self.process = None
 
     def _read(self, path):
-        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
+        connection = http.client.HTTPConnection("127.0.0.1", self.port)
+        if self.authority:
+            tls = ssl.create_default_context(cafile=self.authority.ca)
+            connection = http.client.HTTPSConnection("127.0.0.1", self.port, context=tls)
+        with contextlib.closing(connection):
             connection.request("GET", path)
             return connection.getresponse().read().decode()
 

@@ -1,5 +1,4 @@
-# promtool test rules examples/prometheus/rules.test.yaml
-rule_files: [rules.yaml]
+rule_files: [../../helm/files/prometheus-rules.yaml]
 tests:
   - name: a healthy klaxon with one of two Alertmanagers down raises nothing
     interval: 1m

@@ -1,1 +1,0 @@
-../../helm/files/prometheus-rules.yaml

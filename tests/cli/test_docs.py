@@ -1,0 +1,85 @@
+"""The docs' examples are run, and their links are followed.
+
+A block whose first line is `# NAME.EXT` is a file. In a `console` block each `$` line is run, and
+must print what follows it, where `...` stands for any lines. Any other YAML block that is a rule
+file or a config must pass `klaxon check`, and its tests must pass.
+"""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+import yaml
+from support.program import BINARY, ROOT
+
+PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+FILE_NAME = re.compile(r"# ([\w.-]+\.\w+)\n")
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def run_session(session, directory):
+    environment = {**os.environ, "PATH": f"{BINARY.parent}:{os.environ['PATH']}"}
+    for exchange in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
+        command, shown = exchange.split("\n", 1)
+        done = subprocess.run(
+            command, shell=True, cwd=directory, env=environment, capture_output=True, text=True
+        )
+        pattern = "".join(
+            r"(?:.*\n)*" if line == "..." else re.escape(line) + "\n" for line in shown.splitlines()
+        )
+        assert done.returncode == 0, done.stderr
+        assert re.fullmatch(pattern, done.stdout), f"$ {command}\n{done.stdout}"
+
+
+def check_yaml(klaxon, text):
+    document = yaml.safe_load(text)
+    keys = set(document) if isinstance(document, dict) else set()
+    if keys & {"rules", "events", "overrides", "signals", "sources"}:
+        klaxon.run("check", klaxon.write("example.yaml", text))
+    if {"rules", "tests"} <= keys:
+        klaxon.run("test", "example.yaml")
+
+
+@each_page
+def test_examples_work(klaxon, monkeypatch, page):
+    monkeypatch.setenv("NODE_IP", "192.0.2.1")
+    (klaxon.directory / "examples").symlink_to(ROOT / "examples")
+    for language, text in BLOCK.findall(page.read_text()):
+        if name := FILE_NAME.match(text):
+            klaxon.write(name[1], text if language == "yaml" else text[name.end() :])
+        elif language == "console":
+            run_session(text, klaxon.directory)
+        elif language == "yaml":
+            check_yaml(klaxon, text)
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    prose = BLOCK.sub("", page.read_text())
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_each_recipe_is_at_most_fifteen_lines():
+    recipes = BLOCK.findall((ROOT / "docs/tutorial.md").read_text().split("## Recipes")[1])
+    assert len(recipes) == 6
+    assert all("tests:" in text and text.count("\n") <= 15 for _, text in recipes)
+
+
+def test_the_reference_of_events_is_current():
+    command = [sys.executable, ROOT / "scripts/events_reference.py", BINARY]
+    assert subprocess.check_output(command, text=True) == (ROOT / "docs/events.md").read_text()
+
+
+def test_every_built_in_alert_has_a_runbook(klaxon):
+    alerts = {entry["alert"] for entry in klaxon.json("rules") if "alert" in entry}
+    assert len(alerts) >= 25
+    assert klaxon.run("runbook", *alerts).stdout.count("## ") >= len(alerts)
