@@ -23,3 +23,5 @@ foreach(program ${programs})
   target_compile_options(${name} PRIVATE -Wno-unused-parameter)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+add_subdirectory(fuzz)

@@ -1,0 +1,49 @@
+/* The input is a config file, beside a rule file and the secrets that it may name. */
+#include "daemon/secrets.h"
+#include "fuzz.h"
+#include "sandbox.h"
+
+static void furnish(void)
+{
+    sandbox_write("rules.yaml", KLX_STR("rules: [{alert: A, event: log, by: [attrs.team]}]\n"));
+    sandbox_write("url", KLX_STR("https://hooks.example.com/services/T0/B0/x\n"));
+    sandbox_write("token", KLX_STR("abc\n"));
+    sandbox_write("ca.pem", KLX_STR("-----BEGIN CERTIFICATE-----\n"));
+    setenv("CLUSTER", "prod", 1);
+    setenv("NODE_NAME", "cp1", 1);
+}
+
+static void use(const struct klx_config *config, struct klx_stamps *stamps)
+{
+    KLX_EACH (entry, config->receivers)
+        if (entry->match)
+            klx_label_filter_holds(entry->match, &config->labels);
+
+    struct klx_diagnostics diagnostics = {0};
+    struct klx_secrets *secrets = klx_secrets_read(config, stamps, &diagnostics);
+    fuzz_review_diagnostics(&diagnostics, !secrets);
+    klx_secrets_free(secrets);
+}
+
+void fuzz_one(klx_str input)
+{
+    static bool furnished;
+    if (!furnished)
+        furnish();
+    furnished = true;
+    sandbox_write("klaxon.conf", input);
+
+    const struct klx_flags flags = {.config = "klaxon.conf"};
+    struct klx_stamps stamps = {0};
+    struct klx_diagnostics diagnostics = {0};
+    struct klx_config *config = klx_config_load(&flags, NULL, &stamps, &diagnostics);
+    fuzz_review_diagnostics(&diagnostics, !config);
+    if (config) {
+        use(config, &stamps);
+        struct klx_config *reloaded = klx_config_load(&flags, config, &stamps, &diagnostics);
+        fuzz_review_diagnostics(&diagnostics, false);
+        klx_config_free(reloaded);
+    }
+    klx_config_free(config);
+    klx_stamps_free(&stamps);
+}
