@@ -39,7 +39,7 @@ rules:
       runbook: klaxon runbook SlowRequestSurge
 
   - alert: NewErrorPattern
-    params: {lines: 5, window: 10m, learn: 90m}
+    params: {lines: 4, window: 10m, learn: 90m}
     event: log
     where: *trouble
     # No `by`: one fault brings several new patterns, and they belong in one alert.
@@ -64,6 +64,10 @@ tests:
         then: 10m
     expect:
       - alert: ErrorRateSurge
+        annotations:
+          description: >-
+            Up to 118 in 1m, where the usual peak is 3. The excess is mostly: Unable to authenticate
+            the request (117).
 
   - name: a few more errors than usual are no surge
     steps:
@@ -110,11 +114,15 @@ tests:
         repeat: {times: 100, every: 30s}
     expect:
       - alert: NewErrorPattern
+        annotations:
+          description: >-
+            24 lines in 11m30s, where there are usually none: unable to sync kubernetes service: <*>
+            (24).
 
-  - name: a new error that comes four times
+  - name: a new error that comes three times
     steps:
       - {log: *quiet, then: 2h}
-      - {log: *quota, repeat: {times: 4, every: 30s}}
+      - {log: *quota, repeat: {times: 3, every: 30s}}
     expect: []
 
   - name: an upgrade moves and wraps a familiar error

@@ -46,7 +46,8 @@ class Fault:
 class Week:
     """A healthy week, written once, so that splicing costs no more than a copy."""
 
-    def __init__(self, records: list[Record]) -> None:
+    def __init__(self, seed: int, records: list[Record]) -> None:
+        self.seed = seed
         self.records = records
         self.times = [record.time for record in records]
         self.texts = [in_envelope(record) for record in records]
@@ -88,11 +89,11 @@ def delay(klaxon: Klaxon, healthy: Week, fault: Fault, time: float) -> float | N
     return min((delay for delay in delays if 0 <= delay <= DEADLINE), default=None)
 
 
-def report_week(klaxon: Klaxon, seed: int, healthy: Week) -> int:
+def report_week(klaxon: Klaxon, healthy: Week) -> int:
     alerts = klaxon.anomalies(healthy.log())
     days = [(a["alert"], (seconds(a["starts_at"]) - week.START) / week.DAY) for a in alerts]
     listing = ", ".join(f"{name} on day {day:.2f}" for name, day in days) or "no alert"
-    print(f"  seed {seed}, {len(healthy.records)} records: {listing}")
+    print(f"  seed {healthy.seed}, {len(healthy.records)} records: {listing}")
     return len(alerts)
 
 
@@ -101,8 +102,8 @@ def report_faults(klaxon: Klaxon, weeks: list[Week], faults: list[Fault]) -> flo
     missed: dict[str, int] = defaultdict(int)
     delays = []
     for fault in faults:
-        rng = random.Random(fault.recording.name)
         for healthy in weeks:
+            rng = random.Random(f"{healthy.seed} {fault.recording.name}")
             found = delay(klaxon, healthy, fault, splice_time(rng, fault))
             if found is None:
                 missed[fault.recording.name] += 1
@@ -125,6 +126,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--weeks", type=int, default=10, help="in which to count false alerts")
     parser.add_argument("--spliced", type=int, default=3, help="how many of them get the faults")
     parser.add_argument("--noise", type=float, default=1, help="multiplies flows and bursts")
+    parser.add_argument("--errors", choices=week.ERRORS, default="healthy", help="see week.py")
     parser.add_argument("--tuning", action="store_true", help="leave the held-out faults alone")
     return parser.parse_args()
 
@@ -138,8 +140,8 @@ def main() -> int:
     print("Alerts in a healthy week")
     weeks: list[Week] = []
     for seed in range(args.seed, args.seed + args.weeks):
-        healthy = Week(week.healthy_week(recordings, seed, args.noise))
-        met.append(report_week(klaxon, seed, healthy) <= MOST_FALSE_ALERTS)
+        healthy = Week(seed, week.healthy_week(recordings, seed, args.noise, args.errors))
+        met.append(report_week(klaxon, healthy) <= MOST_FALSE_ALERTS)
         weeks = [*weeks, healthy][: args.spliced]
 
     faults = faults_of(recordings)

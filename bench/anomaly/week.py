@@ -1,8 +1,9 @@
 """A healthy week of one API server's log, drawn from recorded lines.
 
-A healthy laboratory logs no errors, and a production cluster logs many. So the noise here is taken
-from the fault recordings: the lines that impatient clients, stale tokens and a busy etcd cause
-every day. That makes the faults which consist of those same lines hard to notice, as it should.
+A healthy laboratory logs no errors once it has started, and a production cluster logs many. So the
+week's errors are one of two sets of lines. `healthy` is what the healthy recordings warn of.
+`faulty` is what impatient clients, stale tokens and a busy etcd cause every day, taken from the
+fault recordings: the faults that consist of those same lines then bring no new pattern.
 """
 
 import math
@@ -23,14 +24,20 @@ RESTARTS = (START + 1.3 * DAY, UPGRADE, START + 5.8 * DAY)
 OLD, NEW = "1.25.3", "1.34.3"
 
 # Where each kind of line is found: a scenario, and text that its lines contain.
-ERRORS = (
-    ("overload", "is not an metav1.Status"),
-    ("overload", "unable to write a"),
-    ("leader-loss", " timeout.go:"),
-    ("overload", "imeout or abort while handling"),
-    ("authn", "invalid bearer token"),
-    ("etcd-stall", "retrying of unary invoker failed"),
-)
+ERRORS = {
+    "healthy": (
+        ("healthy", "Skipping API"),
+        ("healthy", "Resetting endpoints"),
+    ),
+    "faulty": (
+        ("overload", "is not an metav1.Status"),
+        ("overload", "unable to write a"),
+        ("leader-loss", " timeout.go:"),
+        ("overload", "imeout or abort while handling"),
+        ("authn", "invalid bearer token"),
+        ("etcd-stall", "retrying of unary invoker failed"),
+    ),
+}
 TRACES = {OLD: "etcd-slow-disk", NEW: "etcd-slow-disk-v2"}
 
 
@@ -110,11 +117,16 @@ def life_cycle(recordings: dict[str, Recording]) -> list[list[Record]]:
     return spells
 
 
-def healthy_week(recordings: dict[str, Recording], seed: int, noise: float) -> list[Record]:
-    """`noise` multiplies the steady flows and the sizes of bursts."""
+def healthy_week(
+    recordings: dict[str, Recording], seed: int, noise: float, source: str
+) -> list[Record]:
+    """`noise` multiplies the steady flows and the sizes of bursts. `source` is a key of ERRORS."""
     rng = random.Random(seed)
     errors = {
-        version: [recordings[f"{version}-{scenario}"].containing(text) for scenario, text in ERRORS]
+        version: [
+            recordings[f"{version}-{scenario}"].containing(text)
+            for scenario, text in ERRORS[source]
+        ]
         for version in (OLD, NEW)
     }
     traces = {

@@ -14,8 +14,8 @@ enum {
 };
 
 #define SLOT_LENGTH (KLX_HOUR / SLOTS)
-/* By then whatever happens hourly has recurred often enough to be in the history. */
-#define WARM_UP_TRUSTED (8 * KLX_HOUR)
+/* Until then the history has not seen every time of day. */
+#define WARM_UP_TRUSTED KLX_DAY
 /* So that sums of peaks stay finite. */
 #define HIGHEST_PEAK (FLT_MAX / 4)
 

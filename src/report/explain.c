@@ -196,10 +196,30 @@ static void add_why_no_match(struct klx_buf *out, const struct klx_rule *rule,
     }
 }
 
+/* How long the rule learns, if no log that was read is that long; else 0. */
+static klx_duration unfinished_learning(const struct klx_rule *rule,
+                                        const struct klx_findings *findings)
+{
+    const struct klx_trigger *trigger = &rule->trigger;
+    klx_duration learn = trigger->kind == KLX_TRIGGER_ANOMALY     ? trigger->anomaly.learn
+                         : trigger->kind == KLX_TRIGGER_NEW_VALUE ? trigger->new_value.learn
+                                                                  : 0;
+    KLX_EACH (reading, findings->readings)
+        if (reading->last - reading->first >= learn)
+            return 0;
+    return learn;
+}
+
 static void add_why_no_trigger(struct klx_buf *out, const struct klx_rule *rule,
                                const struct klx_sieve *sieve, const struct klx_findings *findings)
 {
     klx_add_counted(out, sieve->passed, "event");
+    klx_duration learn = unfinished_learning(rule, findings);
+    if (learn) {
+        klx_buf_printf(out, " matched, but it first learns for %s, and the log is shorter",
+                       klx_duration_text(learn).text);
+        return;
+    }
     klx_buf_add_text(out, " matched, but its trigger never held");
     const struct klx_approach *nearest = nearest_approach(rule, findings, false);
     if (nearest) {

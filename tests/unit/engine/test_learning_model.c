@@ -107,7 +107,7 @@ static int usual_at(const struct history *history, int since, int now)
         usual = KLX_MAX(usual, schedule[(now / SLOT + 12 + slots) % 12] + noise);
     int daily = KLX_MIN(peak_around(history, now - DAY), peak_around(history, now - 2 * DAY));
     usual = KLX_MAX(usual, daily);
-    return now - since < 8 * HOUR ? KLX_MAX(usual, history->warm_up_peak) : usual;
+    return now - since < DAY ? KLX_MAX(usual, history->warm_up_peak) : usual;
 }
 
 /* Of the first `seen` events. */
