@@ -9,17 +9,16 @@ events:
       message: 'raft\.node: \w+ (?:elected leader|changed leader from \w+ to) (?<leader>\w+) at term'
 
   - event: etcd_leaderless
-    help: a sign that an etcd member has no leader; it repeats while that lasts
+    help: an etcd member lost its leader, or called an election for lack of one
     from: log
     where: >-
       message contains " is starting a new election at term "
-      or message contains " no leader at term "
-      or message contains "serving /health false; no leader"
-      or message contains "/health error; no leader"
       or message =~ "raft[.]node: [0-9a-f]+ lost leader "
-  - event: etcd_leaderless
-    from: etcd_request_failure
-    where: cause == "no_leader"
+
+  - event: etcd_election_over
+    help: an etcd member no longer waits for a leader, because it has one or is shutting down
+    from: etcd_leader_change
+  - {event: etcd_election_over, from: stopping}
 
   - event: etcd_late_heartbeat
     help: etcd's leader was late in sending a heartbeat
@@ -46,18 +45,32 @@ events:
 
 rules:
   - alert: EtcdLeaderMissing
-    params: {for: 15s, gap: 15s}
+    params: {for: 15s}
     needs: etcd_log
     event: etcd_leaderless
     where: phase == "running"
-    persists: {for: $for, gap: $gap}
+    not_followed_by: {event: etcd_election_over, within: $for}
     labels: {severity: critical}
     annotations:
       summary: An etcd member has had no leader for {{ $for }}
       description: >-
-        Reported {{ count }} times in {{ span }}. The member can serve neither writes nor consistent
-        reads. If all members say so, quorum is lost: bring back the ones that are down. If only
-        this one does, check its network.
+        The member can serve neither writes nor consistent reads. If all members say so, quorum is
+        lost: bring back the ones that are down. If only this one does, check its network.
+      runbook: klaxon runbook EtcdLeaderMissing
+
+  - alert: EtcdLeaderMissing
+    id: EtcdLeaderMissingForClients
+    params: {for: 15s, gap: 5s}
+    needs: apiserver_log
+    event: etcd_request_failure
+    where: cause == "no_leader" and phase != "stopping"
+    persists: {for: $for, gap: $gap}
+    labels: {severity: critical, seen_in: apiserver_log}
+    annotations:
+      summary: etcd has been telling the API server for {{ $for }} that it has no leader
+      description: >-
+        {{ count }} refusals in {{ span }}. Run "etcdctl endpoint status" on each member. If none has
+        a leader, quorum is lost: bring back the ones that are down.
       runbook: klaxon runbook EtcdLeaderMissing
 
   - alert: EtcdLeaderUnstable
@@ -128,10 +141,21 @@ tests:
     expect:
       - {alert: EtcdLeaderMissing, labels: {severity: critical}}
 
-  - name: an election of a few seconds is normal
-    log: *campaign
-    repeat: {times: 3, every: 2s}
-    then: 10m
+  - name: many short elections are not one long one
+    log: |
+      {"level":"info","ts":"2026-12-25T11:31:58.932773Z","logger":"raft","caller":"etcdserver/zap_raft.go:77","msg":"raft.node: b71f75320dc06a6c lost leader 8e9e05c52164694d at term 2"}
+      {"level":"info","ts":"2026-12-25T11:31:59.933225Z","logger":"raft","caller":"etcdserver/zap_raft.go:77","msg":"raft.node: b71f75320dc06a6c elected leader 8e9e05c52164694d at term 3"}
+    repeat: {times: 10, every: 4s}
+    then: 1m
+    expect:
+      - {alert: EtcdLeaderUnstable, count: 10}
+
+  - name: the last member to be shut down loses its leader first
+    steps:
+      - log: *campaign
+      - log: |
+          {"level":"info","ts":"2026-12-25T11:32:01.932773Z","caller":"osutil/interrupt_unix.go:64","msg":"received signal; shutting down","signal":"terminated"}
+        then: 10m
     expect: []
 
   - name: a new member waits for its peers
@@ -143,11 +167,17 @@ tests:
     expect: []
 
   - name: the API server is told that there is no leader
-    log: |
+    log: &no_leader |
       {"level":"warn","ts":"2026-12-25T11:24:17.712611Z","logger":"etcd-client","caller":"v3@v3.6.4/retry_interceptor.go:65","msg":"retrying of unary invoker failed","attempt":0,"error":"rpc error: code = Unavailable desc = etcdserver: no leader"}
     repeat: {times: 9, every: 2s}
     expect:
-      - {alert: EtcdLeaderMissing}
+      - {alert: EtcdLeaderMissing, labels: {seen_in: apiserver_log}}
+
+  - name: the API server is told so during one election
+    log: *no_leader
+    repeat: {times: 3, every: 2s}
+    then: 10m
+    expect: []
 
   - name: three elections in a quarter of an hour
     log: |

@@ -28,7 +28,7 @@ rules:
     needs: traces
     event: trace
     where: >-
-      resource == "leases" and verb == "update" and duration > $threshold
+      resource == "leases" and verb == "update" and duration > $threshold and phase == "running"
       and not object_namespace == "kube-node-lease" and not object_name startswith "apiserver-"
     count: {at_least: $updates, within: $window}
     labels: {severity: warning}

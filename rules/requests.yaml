@@ -41,7 +41,7 @@ rules:
     params: {threshold: 5s, lists: 3, window: 10m}
     needs: traces
     event: trace
-    where: name startswith "List" and verb == "list" and duration > $threshold
+    where: verb == "list" and duration > $threshold and phase == "running"
     by: [agent]
     count: {at_least: $lists, within: $window}
     labels: {severity: warning}
