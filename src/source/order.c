@@ -1,14 +1,21 @@
 #include "order.h"
 
+enum {
+    LONGEST_ENVELOPE = 1000
+};
+
 klx_time klx_log_begins(klx_str head, klx_time modified)
 {
-    if (head.len == 0)
-        return 0;
+    /* Half a line may be half a timestamp. */
+    bool whole = head.len > LONGEST_ENVELOPE || klx_str_find_byte(head, '\n') != KLX_NOT_FOUND;
     const klx_str docker_time = KLX_STR("\"time\":\"");
-    if (head.ptr[0] == '{' && klx_str_contains(head, docker_time))
+    if (klx_str_starts(head, KLX_STR("{")) && klx_str_contains(head, docker_time))
         head = klx_str_from(head, klx_str_find(head, docker_time) + docker_time.len);
     klx_time time;
-    return klx_time_eat(&head, &time, NULL) ? time : modified;
+    bool zoned;
+    if (klx_time_eat(&head, &time, &zoned) && zoned)
+        return time;
+    return whole ? modified : 0;
 }
 
 static int by_name(const void *left, const void *right)
@@ -28,12 +35,23 @@ static int by_time(const void *left, const void *right)
     return by_name(a, b);
 }
 
+static bool share_lane(const struct klx_ordered *a, const struct klx_ordered *b)
+{
+    return strcmp(a->name->lane, b->name->lane) == 0;
+}
+
 void klx_order(struct klx_ordered *files, size_t count)
 {
     klx_sort(files, count, sizeof *files, by_name);
-    /* Within a lane the names prevail: no file begins before the one that it follows. */
+    /* Within a lane the names prevail: no file begins before the one that it follows. One that has
+     * not begun goes with the next that has, or else last. */
     for (size_t i = 1; i < count; i++)
-        if (strcmp(files[i].name->lane, files[i - 1].name->lane) == 0)
+        if (share_lane(&files[i - 1], &files[i]))
             files[i].begins = KLX_MAX(files[i].begins, files[i - 1].begins);
+    for (size_t i = count; i-- > 0;)
+        if (files[i].begins == 0)
+            files[i].begins = i + 1 < count && share_lane(&files[i], &files[i + 1])
+                                  ? files[i + 1].begins
+                                  : KLX_NEVER;
     klx_sort(files, count, sizeof *files, by_time);
 }

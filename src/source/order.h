@@ -15,5 +15,6 @@ struct klx_ordered {
 
 void klx_order(struct klx_ordered *files, size_t count);
 
-/* The time in the envelope of a container log's first line, else `modified`; 0 without content. */
+/* The time in the envelope of a container log's first line, else `modified`; or 0 while there
+ * is too little of `head` to tell. */
 klx_time klx_log_begins(klx_str head, klx_time modified);

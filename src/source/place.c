@@ -14,16 +14,10 @@ static bool is_settled(const struct klx_tail *tail)
     return tail->mark.number != 0 || tail->original != NULL;
 }
 
-static bool heads_agree(const struct klx_tail *a, const struct klx_tail *b)
-{
-    klx_str left = klx_buf_view(&a->head), right = klx_buf_view(&b->head);
-    return klx_str_starts(left, right) || klx_str_starts(right, left);
-}
-
 /* Logs may open with the same banner, so a whole chunk is compared. */
 static enum klx_access compare(struct klx_tail *tail, struct klx_tail *other, struct klx_turn *turn)
 {
-    if (!heads_agree(tail, other) || other->original == tail)
+    if (!klx_tail_heads_agree(tail, other) || other->original == tail)
         return KLX_ACCESS_DONE;
     klx_str bytes;
     enum klx_access access = klx_tail_read(tail, turn, 0, KLX_CHUNK, &bytes);
@@ -114,13 +108,14 @@ static enum klx_access ask_orphans(struct klx_trail *trail, size_t index, struct
     return KLX_ACCESS_DONE;
 }
 
-/* A live file may have been overwritten without our noticing, and even have the same head again. */
+/* An open file may have been overwritten without our noticing, and even have the same head again.
+ */
 static enum klx_access ask_for_cuts(struct klx_trail *trail, size_t index, struct klx_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
     for (size_t i = index + 1; i < trail->files.count; i++) {
         struct klx_tail *other = trail->files.items[i];
-        if (other->mark.offset == 0 || other->encoded || klx_age_is_rotated(other->name.age) ||
+        if (other->mark.offset == 0 || other->encoded || other->fd < 0 ||
             !klx_mark_fits_copy(&other->mark, klx_buf_view(&tail->head)))
             continue;
         klx_str bytes;
@@ -167,9 +162,9 @@ static enum klx_access ask_replaced(struct klx_trail *trail, size_t index, struc
     struct klx_tail *tail = trail->files.items[index];
     if (klx_age_is_rotated(tail->name.age))
         return KLX_ACCESS_DONE;
-    for (size_t i = 0; i < index && trail->files.items[i]->gone; i++) {
+    for (size_t i = 0; i < index; i++) {
         struct klx_tail *old = trail->files.items[i];
-        if (strcmp(old->path, tail->path) != 0 || !may_continue(tail, &old->mark))
+        if (!old->gone || strcmp(old->path, tail->path) != 0 || !may_continue(tail, &old->mark))
             continue;
         klx_trail_drop(trail, i);
         turn->work += KLX_FINGERPRINT;

@@ -142,12 +142,10 @@ static bool has_content(const struct klx_tail *tail)
 static enum klx_progress serve_file(struct klx_trail *trail, size_t index, struct klx_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
-    klx_time begins = tail->begins;
     enum klx_access access = klx_tail_refresh(tail, turn);
-    if (access == KLX_ACCESS_DONE && tail->begins != begins) {
-        klx_trail_sort(trail);
-        return KLX_MORE;
-    }
+    /* While it seemed empty, it may have been filled and rotated: older lines may lie elsewhere. */
+    if (access == KLX_ACCESS_DONE && tail->begins && !tail->ordered)
+        access = KLX_ACCESS_STALE;
     if (access == KLX_ACCESS_DONE && !tail->mark.number && !tail->original && has_content(tail))
         access = klx_trail_place(trail, index, turn);
     if (access != KLX_ACCESS_DONE)

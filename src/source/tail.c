@@ -213,11 +213,12 @@ static enum klx_access refresh_head(struct klx_tail *tail, struct klx_turn *turn
     }
     if (tail->encoded && tail->head.len < KLX_FINGERPRINT)
         read_decoded(tail, turn, 0, KLX_FINGERPRINT, &head);
-    if (tail->head.len < KLX_FINGERPRINT && !klx_str_equal(head, klx_buf_view(&tail->head))) {
+    if (tail->head.len < KLX_FINGERPRINT) {
         klx_buf_rewind(&tail->head, 0);
         klx_buf_add(&tail->head, head);
-        tail->begins = klx_log_begins(head, tail->info.modified);
     }
+    if (!tail->begins)
+        tail->begins = klx_log_begins(klx_buf_view(&tail->head), tail->info.modified);
     return KLX_ACCESS_DONE;
 }
 
@@ -267,6 +268,12 @@ bool klx_tail_is_final(const struct klx_tail *tail)
 {
     return tail->reader && (tail->problem ||
                             (klx_reader_is_gzip(tail->reader) && !klx_reader_is_cut(tail->reader)));
+}
+
+bool klx_tail_heads_agree(const struct klx_tail *a, const struct klx_tail *b)
+{
+    klx_str left = klx_buf_view(&a->head), right = klx_buf_view(&b->head);
+    return klx_str_starts(left, right) || klx_str_starts(right, left);
 }
 
 bool klx_tail_is_spent(const struct klx_tail *tail)

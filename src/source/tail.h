@@ -32,6 +32,7 @@ struct klx_tail {
     int fd;
     struct klx_buf head; /* of the content, up to KLX_FINGERPRINT */
     klx_time begins;     /* see klx_log_begins() */
+    bool ordered;        /* `begins` was known at the last survey */
     size_t stored_length;
     uint64_t stored_hash; /* of the first `stored_length` bytes on disk */
 
@@ -71,6 +72,9 @@ enum klx_access klx_tail_read_on(struct klx_tail *tail, struct klx_turn *turn, s
 
 /* After a read that fell short: whether the file is gzip and complete, or damaged. */
 bool klx_tail_is_final(const struct klx_tail *tail);
+
+/* Whether one head starts with the other. */
+bool klx_tail_heads_agree(const struct klx_tail *a, const struct klx_tail *b);
 
 /* Whether the mark alone shows that nothing is left to read. */
 bool klx_tail_is_spent(const struct klx_tail *tail);

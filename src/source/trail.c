@@ -60,8 +60,34 @@ void klx_trail_drop(struct klx_trail *trail, size_t index)
     klx_tail_free(tail);
 }
 
-/* A deleted file comes first, whatever it was last called: newer ones have taken its name. */
-void klx_trail_sort(struct klx_trail *trail)
+/* The first of the present files that starts as the deleted one does, or NULL. */
+static const struct klx_tail *heir_of(const struct klx_tail *gone, const struct klx_ordered *order,
+                                      size_t count)
+{
+    for (size_t i = 0; i < count && gone->head.len > 0; i++) {
+        const struct klx_tail *tail = order[i].file;
+        if (!tail->gone && tail->head.len > 0 && klx_tail_heads_agree(gone, tail))
+            return tail;
+    }
+    return NULL;
+}
+
+static void insert_before(struct klx_trail *trail, const struct klx_tail *next,
+                          struct klx_tail *tail)
+{
+    size_t at = 0;
+    while (next && trail->files.items[at] != next)
+        at++;
+    while (at > 0 && trail->files.items[at - 1]->gone)
+        at--;
+    struct klx_tail **slot = &trail->files.items[at];
+    memmove(slot + 1, slot, (trail->files.count++ - at) * sizeof *slot);
+    *slot = tail;
+}
+
+/* A deleted file's last name says little, since newer files may have had it meanwhile. It goes
+ * just before its copy if it has one, and otherwise first. */
+static void sort(struct klx_trail *trail)
 {
     size_t count = trail->files.count;
     struct klx_ordered *order = klx_alloc(count, sizeof *order);
@@ -71,11 +97,15 @@ void klx_trail_sort(struct klx_trail *trail)
     }
     klx_order(order, count);
 
-    struct klx_tail **next = trail->files.items;
-    for (int gone = 1; gone >= 0; gone--)
-        for (size_t i = 0; i < count; i++)
-            if (((struct klx_tail *)order[i].file)->gone == gone)
-                *next++ = order[i].file;
+    trail->files.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!((struct klx_tail *)order[i].file)->gone)
+            KLX_PUSH(trail->files, order[i].file);
+    for (size_t i = count; i-- > 0;) {
+        struct klx_tail *tail = order[i].file;
+        if (tail->gone)
+            insert_before(trail, heir_of(tail, order, count), tail);
+    }
     free(order);
 }
 
@@ -105,24 +135,34 @@ void klx_trail_take(struct klx_trail *trail, struct klx_tail *tail)
 static void glance_at(struct klx_trail *trail, struct klx_tail *tail, struct klx_turn *turn)
 {
     trail->stale |= klx_tail_refresh(tail, turn) == KLX_ACCESS_STALE;
+    tail->ordered = tail->begins != 0;
     if (klx_age_is_rotated(tail->name.age) || trail->files.count > KLX_MOST_OPEN)
         klx_tail_close(tail);
+}
+
+/* If it has been overwritten, its copy must be read before any file that follows that. */
+static void check_on(struct klx_trail *trail, struct klx_tail *tail, struct klx_turn *turn)
+{
+    if (!tail->seen && !tail->gone) {
+        tail->gone = true;
+        tail->active = turn->now;
+    }
+    tail->ordered = tail->begins != 0;
+    trail->stale |= klx_tail_refresh(tail, turn) == KLX_ACCESS_STALE;
 }
 
 void klx_trail_end_survey(struct klx_trail *trail, struct klx_turn *turn)
 {
     for (size_t i = trail->files.count; i-- > 0;) {
         struct klx_tail *tail = trail->files.items[i];
-        if (!tail->seen && tail->fd < 0) {
+        if (tail->fd >= 0)
+            check_on(trail, tail, turn);
+        else if (!tail->seen)
             klx_trail_drop(trail, i);
-        } else if (!tail->seen && !tail->gone) {
-            tail->gone = true;
-            tail->active = turn->now;
-        } else if (tail->fd < 0 && !tail->resting && tail->stored_length == 0) {
+        else if (!tail->resting && !tail->ordered)
             glance_at(trail, tail, turn);
-        }
     }
-    klx_trail_sort(trail);
+    sort(trail);
     turn->survey |= trail->stale;
 }
 

@@ -46,6 +46,5 @@ enum klx_access klx_trail_place(struct klx_trail *trail, size_t index, struct kl
 /* Frees a file, and keeps its mark as an orphan. */
 void klx_trail_drop(struct klx_trail *trail, size_t index);
 
-void klx_trail_sort(struct klx_trail *trail);
 enum klx_progress klx_trail_serve(struct klx_feed *feed, struct klx_turn *turn);
 uint64_t klx_trail_lag(const struct klx_trail *trail);

@@ -143,7 +143,7 @@ static void broken_utf16_is_replaced(void **state)
 static void other_forms_are_refused_with_advice(void **state)
 {
     char tar[512] = "bundle/";
-    strcpy(tar + 257, "ustar");
+    memcpy(tar + 257, "ustar", sizeof "ustar");
     const struct {
         klx_str start;
         const char *advice;

@@ -166,6 +166,25 @@ static void lines_read_after_the_copy_do_not_make_it_new(void **state)
     expect_text(rig, "");
 }
 
+static void a_file_filled_and_rotated_between_two_looks_keeps_its_order(void **state)
+{
+    append("a.log", "");
+    struct rig *rig = follow(state, "a.log");
+    append("a.log", "one\n");
+    copy("a.log", "a.log.1");
+    cut("a.log", 0);
+    append("a.log", "two\n");
+    expect_text(rig, "one\n|two\n");
+}
+
+static void half_a_line_in_a_new_pod_holds_up_no_older_file(void **state)
+{
+    append(LIVE, "2026-04-22T06:00:00Z one\n");
+    append(EDITED_LOGS "0.log", "2026-0");
+    struct rig *rig = follow(state, PODS);
+    expect_text(rig, "2026-04-22T06:00:00Z one\n");
+}
+
 static void a_truncated_file_is_read_from_its_start(void **state)
 {
     append("a.log", "one\n");
@@ -290,6 +309,8 @@ int main(void)
         rig_tests(a_write_after_compression_is_not_lost),
         rig_tests(copytruncate_recovers_the_tail_from_the_copy),
         rig_tests(lines_read_after_the_copy_do_not_make_it_new),
+        rig_tests(a_file_filled_and_rotated_between_two_looks_keeps_its_order),
+        rig_tests(half_a_line_in_a_new_pod_holds_up_no_older_file),
         rig_tests(a_truncated_file_is_read_from_its_start),
         rig_tests(equal_heads_are_told_apart),
         rig_tests(short_equal_files_are_told_apart),
