@@ -3,6 +3,8 @@
  *     comparison = "exists" field | field ["not"] "exists" | side operator side
  *     side       = field | literal | "$" name | "[" side {"," side} "]"
  */
+#include <assert.h>
+
 #include "expr_tree.h"
 #include "lint.h"
 #include "params.h"
@@ -228,6 +230,7 @@ static bool add_other_field(struct draft *draft, const struct klx_lexer *side)
 
 static bool compile_regex(struct draft *draft, const struct klx_lexer *side)
 {
+    assert(draft->literals.count == 1 && draft->literals.items);
     const struct klx_token *token = &side->token;
     bool verbatim = token->kind == KLX_TOKEN_STRING && token->text.len == token->value.len + 2;
     draft->expr.regex = klx_regex_compile(draft->scope, draft->literals.items[0].value.string,

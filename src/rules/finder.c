@@ -225,7 +225,7 @@ __attribute__((always_inline)) static inline void scan_tier(const struct tier *s
         return;
     for (size_t at = 0; at <= text.len - width; at += tier.stride) {
         uint64_t place = place_of(&tier, text.ptr + at, width);
-        if (__builtin_expect(tier.bits[place / 64] >> place % 64 & 1, 0))
+        if (__builtin_expect((tier.bits[place / 64] >> place % 64 & 1) != 0, 0))
             try_place(shared, place, scan, at);
     }
 }

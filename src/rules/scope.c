@@ -82,7 +82,8 @@ static void hint_at_fields(const struct klx_lexer *lexer)
     const struct klx_type *type = lexer->scope->type;
     struct klx_diagnostics *diagnostics = lexer->scope->diagnostics;
     klx_str name = lexer->token.text;
-    if (klx_str_is(name, "attrs") || klx_str_starts(name, KLX_STR("attr."))) {
+    klx_str rest = name, stem = klx_str_cut(&rest, '.');
+    if (klx_str_is(stem, "attrs") || klx_str_is(stem, "attr")) {
         klx_diagnose_hint(diagnostics, "a structured key is written attrs.KEY");
         return;
     }

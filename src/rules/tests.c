@@ -76,7 +76,7 @@ static struct klx_test_step read_step(struct klx_loader *loader, const struct kl
     else if (input && strcmp(input->name, "log") != 0)
         step.file = beside_its_test(loader, input);
     else if (klx_yaml_string(input, &text))
-        step.log = klx_str_of(klx_store_text(loader->store, input->text));
+        step.log = klx_str_of(klx_store_text(loader->store, klx_str_of(text)));
     else if (input)
         klx_yaml_hint(input, "write `log: |`, and the lines below it, indented");
 

@@ -35,10 +35,8 @@ static klx_str as_utf8(klx_str bytes, struct klx_buf *scratch)
 
 static size_t indentation(klx_str line)
 {
-    size_t count = 0;
-    while (count < line.len && (line.ptr[count] == ' ' || line.ptr[count] == '\t'))
-        count++;
-    return count;
+    /* In the source every line is followed by a newline, which ends the span. */
+    return line.len ? strspn(line.ptr, " \t") : 0;
 }
 
 static unsigned common_margin(const struct klx_yaml_file *file)
@@ -93,7 +91,7 @@ klx_str klx_yaml_line(const struct klx_yaml_file *file, size_t number)
     size_t start = file->line_starts.items[number - 1];
     size_t next =
         number < file->line_starts.count ? file->line_starts.items[number] : file->source.len;
-    return (klx_str){file->source.data + start, next - 1 - start};
+    return (klx_str){klx_buf_text(&file->source) + start, next - 1 - start};
 }
 
 struct klx_position klx_yaml_position(const struct klx_yaml_node *node)
