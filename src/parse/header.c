@@ -121,8 +121,8 @@ static bool eat_stamp(klx_str *text, struct klx_stamp *stamp, klx_str *lead)
             *text = rest;
             return true;
         }
-        if (text->ptr[at] == '"' && at > 0)
-            break;
+        if ((text->ptr[at] == '"' && at > 0) || text->ptr[at] == '\0')
+            break; /* a date in a string, or in a binary file */
     }
     return false;
 }

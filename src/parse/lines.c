@@ -53,6 +53,8 @@ static void pass_on(struct klx_parser *parser, klx_str line)
     /* `cat` leaves a mark at the start of each file, and `copytruncate` a hole of zeros. */
     while (klx_eat_byte(&line, '\0') || klx_str_eat(&line, KLX_STR(BOM)))
         continue;
+    while (line.len && line.ptr[line.len - 1] == '\0')
+        line.len--;
     if (parser->lines.number == 1 && !parser->options.live) {
         for (size_t at; (at = klx_runon_stamped(line, &parser->line_scratch)) != KLX_NOT_FOUND;) {
             klx_wrap_line(parser, klx_str_head(line, at - 1));

@@ -39,8 +39,6 @@ void klx_records_close(struct klx_parser *parser, bool followed)
         drop_doubtful(parser);
 
     klx_str raw = klx_buf_view(&held->text);
-    while (klx_last(raw) == ' ')
-        raw.len--;
     struct klx_log_record record = {
         .form = held->form,
         .level = held->level,
@@ -97,11 +95,16 @@ void klx_records_audit(struct klx_parser *parser, struct klx_audit_record *recor
     klx_emit(parser, &event, record->raw, KLX_STR("kube-apiserver"), envelope->stream);
 }
 
-static bool opens_block(klx_str line)
+static klx_str without_padding(klx_str line)
 {
     while (klx_last(line) == ' ')
         line.len--;
-    return klx_str_ends(line, KLX_STR("=<"));
+    return line;
+}
+
+static bool opens_block(klx_str line)
+{
+    return klx_str_ends(without_padding(line), KLX_STR("=<"));
 }
 
 static void hold(struct klx_parser *parser, klx_str line, const struct klx_header *header,
@@ -113,7 +116,7 @@ static void hold(struct klx_parser *parser, klx_str line, const struct klx_heade
         return;
     }
     struct klx_held *held = &parser->held;
-    klx_buf_add(&held->text, line);
+    klx_buf_add(&held->text, without_padding(line));
     klx_speaker_set(&held->speaker, envelope);
     held->time = time;
     held->envelope_wall = envelope->stamp.wall;
@@ -223,17 +226,11 @@ static void extend(struct klx_parser *parser, klx_str line, enum kinship kinship
     }
     for (size_t i = 0; i <= KLX_MIN(held->blanks, MOST_BLANKS); i++)
         klx_buf_add_byte(&held->text, '\n');
-    klx_buf_add(&held->text, line);
+    klx_buf_add(&held->text, without_padding(line));
     held->blanks = 0;
     held->in_dump |= starts_dump(line);
     if (klx_str_starts(line, KLX_STR(" >")) || klx_str_starts(line, KLX_STR(">")))
         held->in_block = held->in_block && opens_block(line);
-}
-
-static bool starts_plain(klx_str line, struct klx_header *header)
-{
-    return klx_str_find_byte(line, '\0') == KLX_NOT_FOUND &&
-           (klx_header_plain(line, header) || klx_header_bare(line, header));
 }
 
 void klx_records_other(struct klx_parser *parser, klx_str line, const struct klx_envelope *envelope)
@@ -249,7 +246,7 @@ void klx_records_other(struct klx_parser *parser, klx_str line, const struct klx
     }
 
     struct klx_header header;
-    if (starts_plain(line, &header)) {
+    if (klx_header_plain(line, &header) || klx_header_bare(line, &header)) {
         klx_str bare = line;
         klx_eat_any(&bare, " \t>*");
         hold(parser, bare, &header, KLX_FORM_PLAIN, envelope);

@@ -152,9 +152,7 @@ static bool is_block(klx_str value)
 /* A block ends at " >". Where it has lost its newlines, that is all there is to go by. */
 static size_t block_length(klx_str text)
 {
-    klx_str after = klx_str_from(text, 1);
-    klx_eat_spaces(&after);
-    if (klx_peek(after, 0) != '\n') {
+    if (text.ptr[1] != '\n') {
         size_t end = klx_str_find(text, KLX_STR(" >"));
         return end == KLX_NOT_FOUND ? text.len : end + 2;
     }
@@ -200,9 +198,7 @@ klx_str klx_pair_text(klx_str value, struct klx_arena *arena)
     if (!is_block(value))
         return klx_unquote(value, arena);
 
-    klx_str lines = klx_str_from(value, 1);
-    klx_eat_spaces(&lines);
-    klx_eat_any(&lines, "\n");
+    klx_str lines = klx_str_from(value, 2);
     if (klx_last(lines) == '>')
         lines.len--;
     lines = klx_strip_end(lines, " \n");

@@ -19,10 +19,10 @@ static size_t value_length(klx_str key, klx_str rest)
 {
     if (klx_str_is(key, "err") || klx_str_is(key, "error"))
         return rest.len;
-    size_t verb =
-        klx_str_is(key, "user-agent") ? klx_str_find_last(rest, KLX_STR(",verb:")) : KLX_NOT_FOUND;
-    if (verb != KLX_NOT_FOUND)
-        return verb;
+    size_t last =
+        klx_str_is(key, "user-agent") ? klx_str_find_last(rest, KLX_STR(",")) : KLX_NOT_FOUND;
+    if (klx_str_starts(klx_str_from(rest, last), KLX_STR(",verb:")))
+        return last;
 
     for (klx_str after = rest; after.len;) {
         klx_str_cut(&after, ',');

@@ -65,6 +65,19 @@ static void further_lines_belong_to_a_printf_message(void **state)
                  "last\n");
 }
 
+static void padding_at_the_ends_of_lines_goes(void **state)
+{
+    assert_reads("I0422 06:00:00.000001 1 a.go:1] \"a\" err=<  \n"
+                 "\tb > c  \n"
+                 "\td \n"
+                 " > \n"
+                 "2026-04-22 06:00:01 e\000\n",
+                 "message attrs.err",
+                 "a|b > c\n"
+                 "d\n"
+                 "e|-\n");
+}
+
 static void prose_is_no_part_of_a_record(void **state)
 {
     assert_reads_but(5,
@@ -232,6 +245,7 @@ int main(void)
         cmocka_unit_test(a_printf_message_has_no_pairs),
         cmocka_unit_test(a_block_is_one_value_whatever_it_holds),
         cmocka_unit_test(further_lines_belong_to_a_printf_message),
+        cmocka_unit_test(padding_at_the_ends_of_lines_goes),
         cmocka_unit_test(prose_is_no_part_of_a_record),
         cmocka_unit_test(a_panic_and_its_dump_are_one_record),
         cmocka_unit_test(lines_without_a_header_take_the_current_time),
