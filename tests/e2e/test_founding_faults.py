@@ -50,7 +50,7 @@ def page(alertmanager, name, seconds=60):
 
 
 # One test, because a server takes long to start and the namespace's grace covers the other faults.
-@pytest.mark.parametrize("binaries", KUBE_BINS, ids=lambda path: path.parent.name)
+@pytest.mark.parametrize("binaries", KUBE_BINS, ids=[path.parent.name for path in KUBE_BINS])
 def test_each_founding_fault_pages(tmp_path, binaries):
     with (
         Cluster(tmp_path / "cluster", binaries, "--vmodule=trace=2") as cluster,
