@@ -21,21 +21,19 @@ struct walker {
 
 typedef KLX_VEC(char *) name_list;
 
-static void expand(struct walker *walker, const char *prefix, klx_str pattern);
+static void expand(struct walker *walker, const char *prefix, const char *pattern);
 static void walk_literal(struct walker *walker, const char *path);
 static void visit(struct walker *walker, const char *path, bool named, bool spelt_out);
 
-static bool has_wildcard(klx_str text)
+static bool has_wildcard(const char *text)
 {
-    return klx_str_find_byte(text, '*') != KLX_NOT_FOUND ||
-           klx_str_find_byte(text, '?') != KLX_NOT_FOUND ||
-           klx_str_find_byte(text, '[') != KLX_NOT_FOUND;
+    return strpbrk(text, "*?[") != NULL;
 }
 
 /* A file may have brackets in its name. */
 static bool is_glob(const char *pattern)
 {
-    return has_wildcard(klx_str_of(pattern)) && access(pattern, F_OK) != 0;
+    return has_wildcard(pattern) && access(pattern, F_OK) != 0;
 }
 
 static void report_errno(const struct walker *walker, const char *path)
@@ -205,7 +203,8 @@ static void walk_literal(struct walker *walker, const char *path)
     visit(walker, path, true, true);
 }
 
-static void expand_below(struct walker *walker, const char *prefix, const char *name, klx_str rest)
+static void expand_below(struct walker *walker, const char *prefix, const char *name,
+                         const char *rest)
 {
     char *below = klx_format("%s%s/", prefix, name);
     expand(walker, below, rest);
@@ -213,9 +212,9 @@ static void expand_below(struct walker *walker, const char *prefix, const char *
 }
 
 /* ** stands for any number of directories. As in a shell, it does not pass through links. */
-static void expand_any_depth(struct walker *walker, const char *prefix, klx_str pattern)
+static void expand_any_depth(struct walker *walker, const char *prefix, const char *pattern)
 {
-    expand(walker, prefix, klx_str_from(pattern, strlen("**/")));
+    expand(walker, prefix, pattern + strlen("**/"));
     name_list names = list(walker, prefix, true);
     KLX_EACH (name, names) {
         char *path = klx_format("%s%s", prefix, *name);
@@ -227,31 +226,32 @@ static void expand_any_depth(struct walker *walker, const char *prefix, klx_str 
     free_names(names);
 }
 
-static void expand(struct walker *walker, const char *prefix, klx_str pattern)
+static void expand(struct walker *walker, const char *prefix, const char *pattern)
 {
     if (!has_wildcard(pattern)) {
-        char *path = klx_format("%s%.*s", prefix, KLX_FMT(pattern));
+        char *path = klx_format("%s%s", prefix, pattern);
         walk_literal(walker, path);
         free(path);
         return;
     }
-    if (klx_str_starts(pattern, KLX_STR("**/"))) {
+    if (strncmp(pattern, "**/", strlen("**/")) == 0) {
         expand_any_depth(walker, prefix, pattern);
         return;
     }
 
-    bool last = klx_str_find_byte(pattern, '/') == KLX_NOT_FOUND;
-    char *part = klx_str_dup(klx_str_cut(&pattern, '/'));
+    const char *slash = strchrnul(pattern, '/');
+    bool last = *slash == '\0';
+    char *part = klx_str_dup(klx_str_between(pattern, slash));
     name_list names = {0};
-    if (has_wildcard(klx_str_of(part)))
+    if (has_wildcard(part))
         names = list(walker, prefix, true);
     else
-        expand_below(walker, prefix, part, pattern);
+        expand_below(walker, prefix, part, slash + 1);
 
     KLX_EACH (name, names) {
         bool matches = fnmatch(part, *name, FNM_PERIOD) == 0;
         if (matches && !last)
-            expand_below(walker, prefix, *name, pattern);
+            expand_below(walker, prefix, *name, slash + 1);
         else if (matches || (last && walker->walk->with_rotated && was_called(*name, part, false)))
             visit_entry(walker, prefix, *name, true);
     }
@@ -263,7 +263,7 @@ void klx_walk(const struct klx_walk *walk, const char *pattern)
 {
     struct walker walker = {.walk = walk};
     if (is_glob(pattern))
-        expand(&walker, "", klx_str_of(pattern));
+        expand(&walker, "", pattern);
     else
         walk_literal(&walker, pattern);
     klx_map_free(&walker.trees, free);
