@@ -181,10 +181,11 @@ bool klx_opening_read(klx_str line, struct klx_opening *opening)
         LONGEST_ID = 20
     };
     opening->has_header = klx_header_klog(line, &opening->header);
-    opening->body = opening->has_header ? opening->header.body : line;
+    klx_str rest =
+        opening->has_header ? klx_str_from(line, line.len - opening->header.body.len) : line;
+    opening->body = rest;
     opening->trace_id = (klx_str){0};
 
-    klx_str rest = opening->body;
     if (rest.len < sizeof "Trace[" || memcmp(rest.ptr, "Trace[", sizeof "Trace[" - 1) != 0)
         return opening->has_header;
     rest = klx_str_from(rest, sizeof "Trace[" - 1);

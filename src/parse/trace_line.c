@@ -113,18 +113,20 @@ static void parse_old(klx_str body, struct klx_trace_line *line)
         line->duration = line->kind == KLX_TRACE_END ? so_far : own;
 }
 
-struct klx_trace_line klx_trace_line_parse(klx_str body)
+void klx_trace_line_parse(klx_str body, struct klx_trace_line *line)
 {
-    struct klx_trace_line line = {.kind = klx_trace_line_kind(body)};
-    if (line.kind == KLX_TRACE_OLD_STEP || line.kind == KLX_TRACE_END) {
-        parse_old(body, &line);
-    } else if (line.kind != KLX_TRACE_UNKNOWN) {
-        line.span.name = eat_name(&body);
-        if (line.kind == KLX_TRACE_HEADER)
-            parse_header(&body, &line);
+    line->kind = klx_trace_line_kind(body);
+    line->span = (struct klx_span){0};
+    line->duration = line->when = (klx_str){0};
+    line->closes = 0;
+    if (line->kind == KLX_TRACE_OLD_STEP || line->kind == KLX_TRACE_END) {
+        parse_old(body, line);
+    } else if (line->kind != KLX_TRACE_UNKNOWN) {
+        line->span.name = eat_name(&body);
+        if (line->kind == KLX_TRACE_HEADER)
+            parse_header(&body, line);
         else
-            parse_item(&body, &line);
-        line.span.fields = klx_str_trim(body);
+            parse_item(&body, line);
+        line->span.fields = klx_str_trim(body);
     }
-    return line;
 }

@@ -23,7 +23,7 @@ struct klx_trace_line {
 };
 
 enum klx_trace_line_kind klx_trace_line_kind(klx_str body);
-struct klx_trace_line klx_trace_line_parse(klx_str body);
+void klx_trace_line_parse(klx_str body, struct klx_trace_line *line);
 
 /* Negative if it is cut off. */
 klx_duration klx_trace_line_duration(const struct klx_trace_line *line);

@@ -40,7 +40,10 @@ static void emit_all(struct klx_parser *parser, struct klx_open_trace *trace)
     size_t open = 0; /* nested traces; brackets tell, since a paste may lose the indentation */
     for (klx_str rest = klx_buf_view(&trace->lines); rest.len;) {
         klx_str raw = klx_str_cut(&rest, '\n');
-        struct klx_trace_line line = klx_trace_line_parse(body_of(raw));
+        if (!rest.len && trace->has_end && klx_str_ends(raw, KLX_STR("] END")))
+            break; /* it has been read already */
+        struct klx_trace_line line;
+        klx_trace_line_parse(body_of(raw), &line);
         if (line.kind == KLX_TRACE_HEADER) {
             spans[0] = line.span;
             trace->total = trace->total < 0 ? klx_trace_line_duration(&line) : trace->total;
@@ -148,7 +151,8 @@ static struct klx_stamp stamp_of(struct klx_calendar *calendar, const struct klx
 static klx_time time_of(struct klx_parser *parser, const struct klx_opening *opening,
                         const struct klx_envelope *envelope)
 {
-    struct klx_trace_line line = klx_trace_line_parse(opening->body);
+    struct klx_trace_line line;
+    klx_trace_line_parse(opening->body, &line);
     struct klx_stamp stamp = stamp_of(&parser->calendar, &line, opening);
     struct klx_stamp clock;
     klx_time guess = parser->options.now;
@@ -208,7 +212,8 @@ void klx_traces_line(struct klx_parser *parser, klx_str line, const struct klx_o
 
     trace->old_steps |= kind == KLX_TRACE_OLD_STEP;
     if (kind == KLX_TRACE_END) {
-        struct klx_trace_line end = klx_trace_line_parse(opening->body);
+        struct klx_trace_line end;
+        klx_trace_line_parse(opening->body, &end);
         trace->total = klx_trace_line_duration(&end);
         trace->has_end = true;
     }
