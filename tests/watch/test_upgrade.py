@@ -30,6 +30,7 @@ def record(second, message):
 
 BEFORE = "".join(
     [
+        record(0, "enough for the file to be known by its content, under another inode") * 10,
         record(0, '"broken" part="undelivered"'),
         record(1, '"mended" part="undelivered"'),
         record(2, '"broken" part="firing"'),
@@ -56,9 +57,9 @@ def watching(scene, receiver):
     return scene.daemon(receivers=[alertmanager(receiver, hold="1m")])
 
 
-@pytest.mark.parametrize("saved", sorted(HERE.glob("*.checkpoint")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("saved", sorted(path.name for path in HERE.glob("*.checkpoint")))
 def test_a_checkpoint_opens_whole(scene, receiver, saved):
-    append(scene.state / "checkpoint", saved.read_bytes())
+    append(scene.state / "checkpoint", (HERE / saved).read_bytes())
     append(scene.log, BEFORE + AFTER)
     with watching(scene, receiver) as daemon:
         late = daemon.wait_for(
