@@ -276,6 +276,7 @@ bool klx_channel_answered(struct klx_channel *channel, size_t index,
 {
     enum klx_errand errand = channel->replicas[index].errand;
     channel->replicas[index].errand = KLX_ERRAND_NONE;
+    klx_replica_note_route(&channel->replicas[index], response, now.mono);
 
     if (read_clock(channel, index, response, now)) {
         klx_outbox_repeat(&channel->outbox, index);

@@ -106,7 +106,8 @@ struct klx_receiver_check klx_receiver_send_test(const struct klx_receiver *rece
     kind->write(&(struct klx_json){.out = &body},
                 &(struct klx_message){receiver->name, now, &notice, 1});
 
-    struct klx_http_request request = {url, klx_buf_view(&body), &receiver->http};
+    struct klx_http_request request = {
+        .url = url, .json = klx_buf_view(&body), .options = &receiver->http};
     struct klx_http_response response =
         ask(&check, &request, KLX_TRANSFER_REQUEST, "accepted the test alert");
     klx_http_response_free(&response);

@@ -103,7 +103,12 @@ static bool take_off(struct klx_notifier *notifier, struct klx_channel *channel,
     struct klx_http_options options = channel->receiver.http;
     if (!options.credentials.ca.len)
         options.credentials.ca = klx_buf_view(&notifier->system_ca);
-    struct klx_http_request request = {order.url, klx_buf_view(&order.body), &options};
+    struct klx_http_request request = {
+        .url = order.url,
+        .json = klx_buf_view(&order.body),
+        .options = &options,
+        .peer = klx_replica_route(&channel->replicas[index], now.mono),
+    };
     struct flight flight = {
         .replica_id = channel->replicas[index].id,
         .transfer = klx_transfer_start(notifier->multi, &request, KLX_TRANSFER_REQUEST),

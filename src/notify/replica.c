@@ -3,6 +3,7 @@
 #define FIRST_BACKOFF (500 * KLX_MILLISECOND)
 #define LONGEST_BACKOFF (15 * KLX_SECOND)
 #define LONGEST_RETRY_AFTER KLX_HOUR
+#define WITHOUT_DNS_FOR (5 * KLX_MINUTE)
 
 /* The monotonic clock stands still while a virtual machine does, so a reading is not kept long. */
 #define CLOCK_GOOD_FOR (5 * KLX_MINUTE)
@@ -21,6 +22,22 @@ klx_mono klx_replica_ready_at(const struct klx_replica *replica)
     if (replica->errand != KLX_ERRAND_NONE)
         return KLX_MONO_NEVER;
     return klx_mono_later(replica->quiet_until, replica->backoff_until);
+}
+
+void klx_replica_note_route(struct klx_replica *replica, const struct klx_http_response *response,
+                            klx_mono now)
+{
+    if (response->peer.host)
+        replica->peer = response->peer;
+    else if (response->unresolved && klx_mono_reached(now, replica->without_dns_until))
+        replica->without_dns_until = klx_mono_add(now, WITHOUT_DNS_FOR);
+    else
+        replica->without_dns_until = now;
+}
+
+struct klx_peer klx_replica_route(const struct klx_replica *replica, klx_mono now)
+{
+    return klx_mono_reached(now, replica->without_dns_until) ? (struct klx_peer){0} : replica->peer;
 }
 
 void klx_replica_failed(struct klx_replica *replica, const struct klx_http_response *response,

@@ -38,6 +38,9 @@ struct klx_replica {
     klx_mono quiet_until;   /* asked for by the receiver: its pace, or Retry-After */
     klx_mono backoff_until; /* our own choice */
 
+    struct klx_peer peer;       /* where it last answered */
+    klx_mono without_dns_until; /* that address is used, since its name did not resolve */
+
     struct klx_remote_clock clock;
     klx_mono clock_good_until;
     bool clock_jumped; /* at the last answer */
@@ -48,6 +51,12 @@ klx_duration klx_backoff(unsigned failures);
 
 /* When it may next be sent a request; never while one is under way. */
 klx_mono klx_replica_ready_at(const struct klx_replica *replica);
+
+/* Cluster DNS may be down just when an alert must go out. So the first notes where each answer came
+ * from, and the second gives that address for a while after a lookup has failed. */
+void klx_replica_note_route(struct klx_replica *replica, const struct klx_http_response *response,
+                            klx_mono now);
+struct klx_peer klx_replica_route(const struct klx_replica *replica, klx_mono now);
 
 void klx_replica_failed(struct klx_replica *replica, const struct klx_http_response *response,
                         klx_mono now);

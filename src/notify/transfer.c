@@ -19,7 +19,9 @@ struct klx_transfer {
     CURLM *multi;
     CURL *easy;
     struct curl_slist *headers;
-    KLX_VEC(char *) secrets; /* what the answer must not be quoted with */
+    struct curl_slist *route; /* to a known peer */
+    uint64_t host;            /* as in struct klx_peer; 0 if a proxy may be in between */
+    KLX_VEC(char *) secrets;  /* what the answer must not be quoted with */
     klx_mono started;
     size_t body_read;
     bool done;
@@ -99,10 +101,10 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context)
     return transfer->body_read <= MOST_BODY_READ ? size * count : 0;
 }
 
-static void add_header(struct klx_transfer *transfer, const char *line)
+static void append(struct curl_slist **list, const char *line)
 {
-    transfer->headers = curl_slist_append(transfer->headers, line);
-    if (!transfer->headers)
+    *list = curl_slist_append(*list, line);
+    if (!*list)
         klx_out_of_memory();
 }
 
@@ -185,11 +187,39 @@ static void set_authentication(struct klx_transfer *transfer,
              is_one_line(token) ? "password" : "bearer token");
     } else if (token.len) {
         char *header = klx_format("Authorization: Bearer %s", keep_secret(transfer, token));
-        add_header(transfer, header);
+        append(&transfer->headers, header);
         free(header);
     } else if (options->username) {
         curl_easy_setopt(transfer->easy, CURLOPT_USERNAME, options->username);
         curl_easy_setopt(transfer->easy, CURLOPT_PASSWORD, keep_secret(transfer, password));
+    }
+}
+
+static bool may_use_proxy(const struct klx_http_options *options)
+{
+    static const char *const variables[] = {"http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy",
+                                            "ALL_PROXY"};
+    for (size_t i = 0; !options->proxy && i < KLX_COUNT(variables); i++)
+        if (getenv(variables[i]))
+            return true;
+    return options->proxy && options->proxy[0];
+}
+
+static void set_route(struct klx_transfer *transfer, const struct klx_http_request *request)
+{
+    /* Only a new connection looks a name up, and the old one may have ended because it moved. */
+    curl_easy_setopt(transfer->easy, CURLOPT_DNS_CACHE_TIMEOUT, 0L);
+    if (may_use_proxy(request->options))
+        return;
+
+    char *host = klx_url_redact(request->url, false);
+    transfer->host = klx_str_hash(klx_str_of(host));
+    free(host);
+    if (request->peer.host == transfer->host) {
+        char *route = klx_format("::%s:", request->peer.address);
+        append(&transfer->route, route);
+        curl_easy_setopt(transfer->easy, CURLOPT_CONNECT_TO, transfer->route);
+        free(route);
     }
 }
 
@@ -201,13 +231,14 @@ static void set_request(struct klx_transfer *transfer, const struct klx_http_req
     curl_easy_setopt(easy, CURLOPT_PROXY, request->options->proxy);
     curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     if (request->json.len) {
-        add_header(transfer, "Content-Type: application/json");
-        add_header(transfer, "Expect:");
+        append(&transfer->headers, "Content-Type: application/json");
+        append(&transfer->headers, "Expect:");
         curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE, (long)request->json.len);
         curl_easy_setopt(easy, CURLOPT_COPYPOSTFIELDS, request->json.ptr);
     }
     keep_url_secrets(transfer, request->url);
     keep_url_secrets(transfer, request->options->proxy);
+    set_route(transfer, request);
     set_limits(easy, request->options);
     if (strncasecmp(request->url, "https:", strlen("https:")) == 0)
         set_tls(easy, request->options);
@@ -316,6 +347,22 @@ static void explain_failure(struct klx_transfer *transfer, CURLcode result)
         fail(transfer, fault, "%s", text);
 }
 
+static void note_peer(struct klx_transfer *transfer, CURLcode result)
+{
+    struct klx_http_response *response = &transfer->response;
+    curl_off_t lookup_us = 0;
+    const char *address = NULL;
+    curl_easy_getinfo(transfer->easy, CURLINFO_NAMELOOKUP_TIME_T, &lookup_us);
+    curl_easy_getinfo(transfer->easy, CURLINFO_PRIMARY_IP, &address);
+    response->unresolved =
+        result == CURLE_COULDNT_RESOLVE_HOST || (result == CURLE_OPERATION_TIMEDOUT && !lookup_us);
+    if (response->status && transfer->host && address && address[0]) {
+        response->peer.host = transfer->host;
+        snprintf(response->peer.address, sizeof response->peer.address,
+                 strchr(address, ':') ? "[%s]" : "%s", address);
+    }
+}
+
 static void conclude(struct klx_transfer *transfer, CURLcode result)
 {
     long status = 0;
@@ -325,6 +372,7 @@ static void conclude(struct klx_transfer *transfer, CURLcode result)
     transfer->response.status = (int)status;
     if (seconds > 0)
         transfer->response.retry_after = KLX_MIN(seconds, KLX_DAY / KLX_SECOND) * KLX_SECOND;
+    note_peer(transfer, result);
 
     transfer->done = true;
     if (result != CURLE_OK)
@@ -357,6 +405,7 @@ struct klx_http_response klx_transfer_finish(struct klx_transfer *transfer)
     curl_multi_remove_handle(transfer->multi, transfer->easy);
     curl_easy_cleanup(transfer->easy);
     curl_slist_free_all(transfer->headers);
+    curl_slist_free_all(transfer->route);
     KLX_EACH (secret, transfer->secrets)
         free(*secret);
     free(transfer->secrets.items);

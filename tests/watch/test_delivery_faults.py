@@ -1,5 +1,7 @@
 """Receivers that fail in every way that we can think of, beside one that does not."""
 
+import socket
+
 import pytest
 from support.delivery import Alarm, weather
 from support.receivers import Receiver
@@ -68,6 +70,27 @@ def test_a_name_that_does_not_resolve(tmp_path, healthy, mode, problem):
             alarm.wait_for(lambda: len(healthy.bodies()) == 2, "the healthy receiver")
             alarm.replace("resolver", "loopback")
             alarm.wait_for(lambda: len(named.alerts()) == 2, "the name to resolve")
+
+
+@pytest.mark.parametrize("mode", ["fail", "hang"])
+def test_the_address_that_last_worked_outlasts_dns(tmp_path, mode):
+    with Receiver() as named:
+        receiver = entry(
+            "alertmanager", f"http://alerts.invalid:{named.port}", timeout="1s", proxy=""
+        )
+        alarm = Alarm(tmp_path, receiver, env=weather(tmp_path))
+        alarm.replace("resolver", "loopback")
+        with alarm:
+            alarm.fire("hall")
+            alarm.wait_for_metric("klaxon_deliveries_pending", 0)
+            alarm.wait_for(named.alerts, "the first alert")
+            alarm.replace("resolver", mode)
+            for connection in list(named.connections):
+                connection.shutdown(socket.SHUT_RDWR)
+
+            alarm.fire("attic")
+            alarm.wait_for_failures("alertmanager")
+            alarm.wait_for(lambda: "attic" in str(named.alerts()), "delivery without DNS")
 
 
 def test_an_alert_that_alertmanager_refuses_keeps_no_other_out(tmp_path):

@@ -47,9 +47,11 @@ _Noreturn void klx_out_of_memory(void);
     } while (0)
 
 /* Loops with `item` pointing at each element of anything that has `items` and `count`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared */
 #define KLX_EACH(item, vec)                            \
     for (__typeof__(&*(vec).items) item = (vec).items; \
          (item) && (item) < (vec).items + (vec).count; (item)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Returns `items`, moved if need be, with room for one more than `count`. */
 __attribute__((returns_nonnull)) void *klx_make_room(void *items, size_t count, size_t *capacity,

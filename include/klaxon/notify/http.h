@@ -27,10 +27,17 @@ struct klx_http_options {
     struct klx_credentials credentials;
 };
 
+/* The address at which a host answered. All zeros is none. */
+struct klx_peer {
+    uint64_t host;    /* a hash of the URL's scheme, host and port */
+    char address[48]; /* as it would stand in a URL */
+};
+
 struct klx_http_request {
     const char *url;
     klx_str json; /* the body of a POST; empty for a GET */
     const struct klx_http_options *options;
+    struct klx_peer peer; /* if it is of this URL's host, the name is not looked up */
 };
 
 /* What kept a whole answer from arriving. */
@@ -50,8 +57,10 @@ struct klx_http_response {
     klx_time date;            /* the Date header, or KLX_NEVER */
     klx_duration retry_after; /* or 0 */
     klx_duration elapsed;
-    struct klx_buf body; /* its first 16 KiB */
-    char problem[256];   /* one line without secrets; empty after a whole answer of 2xx */
+    struct klx_peer peer; /* who answered, unless a proxy may have */
+    bool unresolved;      /* the lookup of the name failed, or outlasted the timeout */
+    struct klx_buf body;  /* its first 16 KiB */
+    char problem[256];    /* one line without secrets; empty after a whole answer of 2xx */
 };
 
 /* Makes one request and waits for it, or until `cancel_fd` (-1 for none) is readable. It never
