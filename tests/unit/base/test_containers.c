@@ -6,7 +6,9 @@
 
 static void a_map_agrees_with_an_array(void **state)
 {
-    enum { KEYS = 300 };
+    enum {
+        KEYS = 300
+    };
     uint32_t keys[KEYS];
     bool present[KEYS] = {0};
     struct klx_map map = {0};
@@ -51,7 +53,9 @@ static void an_arena_does_not_move_what_it_gave(void **state)
     struct klx_arena arena = {0};
     const char *first = klx_arena_format(&arena, "%d", 42);
     for (size_t size = 0; size < 200000; size = 2 * size + 1)
-        assert_int_equal((uintptr_t)memset(klx_arena_alloc(&arena, size, 1), 'x', size) % _Alignof(max_align_t), 0);
+        assert_int_equal((uintptr_t)memset(klx_arena_alloc(&arena, size, 1), 'x', size) %
+                             _Alignof(max_align_t),
+                         0);
     assert_string_equal(first, "42");
     klx_arena_reset(&arena);
     assert_int_equal(*(char *)klx_arena_alloc(&arena, 1, 1), 0);
@@ -59,7 +63,8 @@ static void an_arena_does_not_move_what_it_gave(void **state)
 }
 
 /* These bytes are in users' checkpoints. */
-static const klx_str encoded = KLX_STR_INIT("\xac\x02\x03\x02hi\x80\x80\x80\x80\x80\x80\x80\xfc\x3f");
+static const klx_str encoded =
+    KLX_STR_INIT("\xac\x02\x03\x02hi\x80\x80\x80\x80\x80\x80\x80\xfc\x3f");
 
 static void the_encoding_never_changes(void **state)
 {
@@ -76,8 +81,8 @@ static void every_cut_of_an_encoding_fails(void **state)
 {
     for (size_t length = 0; length <= encoded.len; length++) {
         struct klx_decoder in = {.rest = klx_str_head(encoded, length)};
-        bool right = klx_get_uint(&in) == 300 && klx_get_int(&in) == -2 && klx_str_is(klx_get_bytes(&in), "hi") &&
-                     klx_get_double(&in) == 1.5;
+        bool right = klx_get_uint(&in) == 300 && klx_get_int(&in) == -2 &&
+                     klx_str_is(klx_get_bytes(&in), "hi") && klx_get_double(&in) == 1.5;
         assert_int_equal(right, length == encoded.len);
         assert_int_equal(in.failed, !right);
     }

@@ -7,14 +7,16 @@
 
 #define BAD "\xef\xbf\xbd"
 
-/* A control code, a C1 code, a direction mark, an overlong form, a surrogate and a cut character. */
+/* A control code, a C1 code, a direction mark, an overlong form, a surrogate and a cut character.
+ */
 #define HOSTILE KLX_STR("a\x1b[2J\0\n\xc2\x9b\xe2\x80\xa8\xc0\xaf\xed\xa0\x80\xc3\xa9\"\\\xe2\x82")
 
 static void hostile_bytes_cannot_steer_a_terminal(void **state)
 {
     struct klx_buf out = {0};
     klx_text_add_one_line(&out, HOSTILE);
-    assert_string_equal(out.data, "a\\x1b[2J\\x00\\n\\x9b\\u2028" BAD BAD BAD BAD BAD "\xc3\xa9\"\\" BAD BAD);
+    assert_string_equal(out.data,
+                        "a\\x1b[2J\\x00\\n\\x9b\\u2028" BAD BAD BAD BAD BAD "\xc3\xa9\"\\" BAD BAD);
     klx_buf_rewind(&out, 0);
     klx_text_add_printable(&out, KLX_STR("a\n\tb\r"));
     assert_string_equal(out.data, "a\n\tb\\x0d");
@@ -25,7 +27,8 @@ static void hostile_bytes_stay_one_json_string(void **state)
 {
     struct klx_buf out = {0};
     klx_json_string(&(struct klx_json){.out = &out}, HOSTILE);
-    assert_string_equal(out.data, "\"a\\u001b[2J\\u0000\\n\\u009b\\u2028" BAD BAD BAD BAD BAD "\xc3\xa9\\\"\\\\" BAD BAD "\"");
+    assert_string_equal(out.data, "\"a\\u001b[2J\\u0000\\n\\u009b\\u2028" BAD BAD BAD BAD BAD
+                                  "\xc3\xa9\\\"\\\\" BAD BAD "\"");
     klx_buf_free(&out);
 }
 

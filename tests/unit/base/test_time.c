@@ -9,9 +9,19 @@ static void durations_are_read_exactly(void **state)
         const char *text;
         klx_duration ns;
     } cases[] = {
-        {"0", 0}, {"850ns", 850}, {"709.154\xc2\xb5s", 709154}, {"709.154\xce\xbcs", 709154}, {"3us", 3000},
-        {"561.50985ms", 561509850}, {"1.001s", 1001000000}, {"1m2.5s", 62500000000}, {"1h0m0s", KLX_HOUR},
-        {".5s", 500000000}, {"2d", 2 * KLX_DAY}, {"1w", 7 * KLX_DAY}, {"-2s", -2 * KLX_SECOND},
+        {"0", 0},
+        {"850ns", 850},
+        {"709.154\xc2\xb5s", 709154},
+        {"709.154\xce\xbcs", 709154},
+        {"3us", 3000},
+        {"561.50985ms", 561509850},
+        {"1.001s", 1001000000},
+        {"1m2.5s", 62500000000},
+        {"1h0m0s", KLX_HOUR},
+        {".5s", 500000000},
+        {"2d", 2 * KLX_DAY},
+        {"1w", 7 * KLX_DAY},
+        {"-2s", -2 * KLX_SECOND},
     };
     for (size_t i = 0; i < KLX_COUNT(cases); i++) {
         klx_duration duration = 1;
@@ -22,7 +32,17 @@ static void durations_are_read_exactly(void **state)
 
 static void other_text_is_no_duration(void **state)
 {
-    static const char *const cases[] = {"", "1", "s", ".s", "1 s", "1sec", "1s ", "1m5", "4000d", "3000d3000d", "9999999999999999999s"};
+    static const char *const cases[] = {"",
+                                        "1",
+                                        "s",
+                                        ".s",
+                                        "1 s",
+                                        "1sec",
+                                        "1s ",
+                                        "1m5",
+                                        "4000d",
+                                        "3000d3000d",
+                                        "9999999999999999999s"};
     for (size_t i = 0; i < KLX_COUNT(cases); i++)
         assert_false(klx_duration_parse(klx_str_of(cases[i]), &(klx_duration){0}));
 }
@@ -33,8 +53,16 @@ static void durations_are_rounded_for_people(void **state)
         klx_duration ns;
         const char *text;
     } cases[] = {
-        {0, "0s"}, {709154, "709.154us"}, {933400000, "933ms"}, {999600000, "1s"}, {2042000000, "2.042s"},
-        {59999900000, "1m"}, {90 * KLX_SECOND, "1m30s"}, {125 * KLX_MINUTE, "2h5m"}, {76 * KLX_HOUR, "3d4h"}, {-KLX_SECOND, "-1s"},
+        {0, "0s"},
+        {709154, "709.154us"},
+        {933400000, "933ms"},
+        {999600000, "1s"},
+        {2042000000, "2.042s"},
+        {59999900000, "1m"},
+        {90 * KLX_SECOND, "1m30s"},
+        {125 * KLX_MINUTE, "2h5m"},
+        {76 * KLX_HOUR, "3d4h"},
+        {-KLX_SECOND, "-1s"},
     };
     for (size_t i = 0; i < KLX_COUNT(cases); i++)
         assert_string_equal(klx_duration_text(cases[i].ns).text, cases[i].text);
@@ -64,8 +92,10 @@ static void times_are_read_in_their_zone(void **state)
 
 static void impossible_times_are_refused(void **state)
 {
-    static const char *const cases[] = {"2023-02-29T00:00:00Z", "2100-02-29T00:00:00Z", "2026-04-31T00:00:00Z",
-        "2026-04-22T24:00:00Z", "0001-01-01T00:00:00Z", "20x6-04-22T06:07:10Z", "2026-04-22T06:07"};
+    static const char *const cases[] = {"2023-02-29T00:00:00Z", "2100-02-29T00:00:00Z",
+                                        "2026-04-31T00:00:00Z", "2026-04-22T24:00:00Z",
+                                        "0001-01-01T00:00:00Z", "20x6-04-22T06:07:10Z",
+                                        "2026-04-22T06:07"};
     for (size_t i = 0; i < KLX_COUNT(cases); i++) {
         klx_str text = klx_str_of(cases[i]);
         assert_false(klx_time_eat(&text, &(klx_time){0}, NULL));

@@ -34,10 +34,11 @@ static void an_alert_survives_saving(void **state)
     assert_null(klx_alert_load(&(struct klx_decoder){.rest = {saved.data, saved.len - 1}}));
     struct klx_alert *loaded = klx_alert_load(&(struct klx_decoder){.rest = klx_buf_view(&saved)});
     klx_alert_write_json(&(struct klx_json){.out = &json}, loaded, NULL);
-    assert_string_equal(json.data, "{\"alert\":\"A\",\"rule\":\"rule\",\"labels\":{\"alertname\":\"A\"},"
-                                   "\"annotations\":{\"summary\":\"two\\nlines\"},"
-                                   "\"starts_at\":\"1970-01-01T00:00:01.000000Z\",\"ends_at\":null,"
-                                   "\"count\":3,\"samples\":[\"line\"]}");
+    assert_string_equal(json.data,
+                        "{\"alert\":\"A\",\"rule\":\"rule\",\"labels\":{\"alertname\":\"A\"},"
+                        "\"annotations\":{\"summary\":\"two\\nlines\"},"
+                        "\"starts_at\":\"1970-01-01T00:00:01.000000Z\",\"ends_at\":null,"
+                        "\"count\":3,\"samples\":[\"line\"]}");
     klx_buf_free(&saved);
     klx_buf_free(&json);
     klx_alert_free(loaded);
@@ -53,8 +54,10 @@ static void a_field_is_read_once_and_may_be_shadowed(void **state)
 {
     int reads = 0;
     struct klx_event base, derived;
-    klx_event_init(&base, KLX_TYPE_AUDIT, 1, &(struct klx_field_reader){.field = count_reads}, &reads);
-    klx_event_derive(&derived, KLX_BASE_TYPES, &base, &(struct klx_binding){KLX_F_USER, klx_value_string(KLX_STR("own"))}, 1);
+    klx_event_init(&base, KLX_TYPE_AUDIT, 1, &(struct klx_field_reader){.field = count_reads},
+                   &reads);
+    klx_event_derive(&derived, KLX_BASE_TYPES, &base,
+                     &(struct klx_binding){KLX_F_USER, klx_value_string(KLX_STR("own"))}, 1);
 
     assert_true(klx_event_get(&derived, KLX_F_CODE).number == 1);
     assert_true(klx_event_get(&base, KLX_F_CODE).number == 1);
