@@ -188,3 +188,21 @@ def test_match_routes_alerts(scene, receiver):
         scene.fault("broken")
         daemon.wait_for(lambda: posted(receiver, "Broken"), "a post")
     assert posted(receiver, "Blip") == []
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: ("    " + text.replace("\n", "\n    ")).encode(),
+        lambda text: f"# Production\n---\n{text}...\n".encode(),
+    ],
+    ids=["crlf", "bom", "utf-16", "indented", "document markers"],
+)
+def test_a_config_as_people_save_it_means_the_same(scene, klaxon, save):
+    text = "sources:\n  - path: '-'\nrule_files: [rules.yaml]\nlabels:\n  cluster: prod\n"
+    klaxon.write("klaxon.yaml", save(text))
+    done = klaxon.run("watch", "--config=klaxon.yaml", stdin=klog("fault broken disk"))
+    assert json.loads(done.stdout)["labels"]["cluster"] == "prod"
