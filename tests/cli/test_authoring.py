@@ -8,7 +8,7 @@ from support.lines import failing_open, klog, transaction
 
 RULE = """\
 events:
-  - {event: job, from: log, where: message startswith "job", extract: {message: 'job (?<job>\\w+) '}}
+  - {event: job, from: log, where: raw contains "job", extract: {message: 'job (?<job>\\w+) '}}
 rules:
   - alert: JobFailing
     event: job
