@@ -1,10 +1,10 @@
 #include "transfer.h"
 
-#include <pthread.h>
 #include <stdio.h>
 
 #include "klaxon/base/clock.h"
 #include "klaxon/base/file.h"
+#include "libcurl.h"
 
 enum {
     MOST_BODY_KEPT = 16 * 1024,
@@ -29,16 +29,9 @@ struct klx_transfer {
     struct klx_http_response response;
 };
 
-static void start_curl(void)
-{
-    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
-        klx_out_of_memory();
-}
-
 CURLM *klx_transfers_new(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_curl);
+    klx_curl_start();
     CURLM *multi = curl_multi_init();
     if (!multi)
         klx_out_of_memory();
@@ -104,8 +97,6 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context)
 static void append(struct curl_slist **list, const char *line)
 {
     *list = curl_slist_append(*list, line);
-    if (!*list)
-        klx_out_of_memory();
 }
 
 static const char *keep_secret(struct klx_transfer *transfer, klx_str secret)

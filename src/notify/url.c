@@ -1,6 +1,6 @@
 #include "url.h"
 
-#include <curl/curl.h>
+#include "libcurl.h"
 
 /* Adds one part of a URL, and says whether there is such a part. */
 static bool add_part(struct klx_buf *out, CURLU *url, CURLUPart part, const char *prefix)
@@ -18,9 +18,8 @@ static CURLU *parse(const char *text)
 {
     if (!text || (strncasecmp(text, "http://", 7) != 0 && strncasecmp(text, "https://", 8) != 0))
         return NULL;
+    klx_curl_start();
     CURLU *url = curl_url();
-    if (!url)
-        klx_out_of_memory();
     if (curl_url_set(url, CURLUPART_URL, text, 0) == CURLUE_OK)
         return url;
     curl_url_cleanup(url);
