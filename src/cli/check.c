@@ -64,7 +64,7 @@ static void add_input(struct inputs *inputs, const char *path, struct klx_diagno
 {
     struct klx_buf text = {0};
     struct stat status;
-    bool is_regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    bool is_regular = stat(path, &status) != 0 || S_ISREG(status.st_mode);
     if (!klx_yaml_read_file(path, &text, diagnostics)) {
         inputs->unreadable = true;
     } else if (!is_config(klx_buf_view(&text))) {
@@ -170,6 +170,7 @@ static enum cli_status run(const struct cli_args *args)
     /* A rule file that a config names may have been an operand too. */
     klx_diagnostics_sort(&diagnostics, 0);
     cli_print_diagnostics(&diagnostics);
+    inputs.unreadable |= diagnostics.system_failed;
     if (!inputs.unreadable)
         print_verdict(&diagnostics, &summary);
 

@@ -19,7 +19,8 @@ struct suite {
     struct klx_terminal terminal;
     KLX_VEC(struct klx_test_case) cases;
     size_t failed;
-    bool *fired; /* for each rule: whether some test made it fire */
+    bool system_failed; /* so some test says nothing about its rule */
+    bool *fired;        /* for each rule: whether some test made it fire */
 };
 
 /* Plays the test again, watched, to say why an expected alert did not come. */
@@ -83,6 +84,7 @@ static void run_test(struct suite *suite, const struct klx_rule_test *test)
                                     result.passed ? NULL : describe_failure(suite, test, &result)};
     KLX_PUSH(suite->cases, outcome);
     suite->failed += !result.passed;
+    suite->system_failed |= result.error.system_failed;
     KLX_EACH (alert, result.findings.alerts)
         suite->fired[klx_ruleset_rule(suite->rules, (*alert)->rule_id)->index] = true;
 
@@ -130,7 +132,9 @@ static enum cli_status run_suite(struct suite *suite, const char *junit_path)
     klx_report_junit(&xml, suite->cases.items, suite->cases.count);
     bool written = !junit_path || cli_write_file(junit_path, klx_buf_view(&xml));
     klx_buf_free(&xml);
-    return !written ? CLI_TROUBLE : suite->failed || !suite->cases.count ? CLI_FINDINGS : CLI_DONE;
+    if (!written || suite->system_failed)
+        return CLI_TROUBLE;
+    return suite->failed || !suite->cases.count ? CLI_FINDINGS : CLI_DONE;
 }
 
 static enum cli_status run(const struct cli_args *args)

@@ -146,6 +146,7 @@ static void add_source(struct klx_draft *draft, struct klx_position at,
     if ((zone && !parse_zone(draft, zone, &source.zone, &error)) ||
         !has_room_for(config, &source, &error)) {
         klx_diagnose_error(draft->diagnostics, at, "%s", error.text);
+        draft->diagnostics->system_failed |= error.system_failed;
         klx_labels_free(&source.follow.labels);
         return;
     }

@@ -48,9 +48,11 @@ bool klx_address_parse(const char *text, struct klx_address *address, struct klx
         host = KLX_STR("127.0.0.1");
     char *name = klx_str_dup(host.len ? host : KLX_STR("0.0.0.0"));
     struct addrinfo hints = {.ai_flags = AI_NUMERICHOST, .ai_socktype = SOCK_STREAM}, *found;
-    bool numeric = getaddrinfo(name, colon + 1, &hints, &found) == 0;
+    int failure = getaddrinfo(name, colon + 1, &hints, &found);
     free(name);
-    if (!numeric)
+    if (failure == EAI_MEMORY)
+        klx_out_of_memory();
+    if (failure)
         return klx_fail(error, "\"%s\" does not start with an IP address", text);
     address->length = found->ai_addrlen;
     memcpy(&address->socket, found->ai_addr, found->ai_addrlen);

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <stdio.h>
 #include <strings.h>
 #include <time.h>
@@ -49,16 +50,16 @@ bool klx_zone_parse(const char *text, struct klx_zone *zone, struct klx_error *e
         parse_offset(klx_str_of(text), &zone->offset))
         return true;
 
-    if (strcmp(text, "local") != 0) {
-        if (!is_known(text))
-            return klx_fail(error,
-                            "unknown time zone \"%s\": expected UTC, local, an offset such as "
-                            "+02:00, or a name from tzdata such as Europe/Berlin",
-                            text);
-        if (setenv("TZ", text, 1) != 0)
-            klx_out_of_memory();
-    }
-    tzset();
-    zone->named = true;
-    return true;
+    /* tzset() falls back on UTC if it cannot read the zone, and only errno shows that. */
+    errno = 0;
+    bool local = strcmp(text, "local") == 0;
+    zone->named = local || (is_known(text) && setenv("TZ", text, 1) == 0);
+    if (zone->named)
+        tzset();
+    if (klx_system_failed(errno))
+        return klx_fail_errno(error, "cannot read the time zone \"%s\"", text);
+    return zone->named || klx_fail(error,
+                                   "unknown time zone \"%s\": expected UTC, local, an offset such "
+                                   "as +02:00, or a name from tzdata such as Europe/Berlin",
+                                   text);
 }

@@ -3,6 +3,7 @@
 #include <glob.h>
 #include <sys/stat.h>
 
+#include "klaxon/base/error.h"
 #include "klaxon/rules/files.h"
 
 static int is_rule_file(const struct dirent *entry)
@@ -13,20 +14,28 @@ static int is_rule_file(const struct dirent *entry)
            (klx_str_ends(name, KLX_STR(".yaml")) || klx_str_ends(name, KLX_STR(".yml")));
 }
 
+static bool cannot_read(const char *path, int cause, struct klx_diagnostics *diagnostics)
+{
+    klx_diagnose_error(diagnostics, (struct klx_position){.file = path}, "%s", strerror(cause));
+    diagnostics->system_failed |= klx_system_failed(cause);
+    return false;
+}
+
 static bool add_file_or_directory(struct klx_rule_paths *paths, const char *path,
                                   struct klx_diagnostics *diagnostics)
 {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+    bool found = stat(path, &status) == 0;
+    if (!found && klx_system_failed(errno))
+        return cannot_read(path, errno, diagnostics);
+    if (!found || !S_ISDIR(status.st_mode)) {
         KLX_PUSH(*paths, klx_strdup(path));
         return true;
     }
     struct dirent **entries;
     int count = scandir(path, &entries, is_rule_file, alphasort);
-    if (count < 0) {
-        klx_diagnose_error(diagnostics, (struct klx_position){.file = path}, "%s", strerror(errno));
-        return false;
-    }
+    if (count < 0)
+        return cannot_read(path, errno, diagnostics);
     const char *slash = klx_str_ends(klx_str_of(path), KLX_STR("/")) ? "" : "/";
     for (int i = 0; i < count; i++) {
         KLX_PUSH(*paths, klx_format("%s%s%s", path, slash, entries[i]->d_name));
@@ -39,6 +48,8 @@ static bool add_file_or_directory(struct klx_rule_paths *paths, const char *path
 static int stop_unless_absent(const char *path, int error)
 {
     (void)path;
+    if (error == ENOMEM)
+        klx_out_of_memory();
     return error != ENOENT && error != ENOTDIR;
 }
 

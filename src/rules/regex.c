@@ -79,6 +79,8 @@ bool klx_regex_matches(const struct klx_regex *regex, struct klx_matcher *matche
     pcre2_set_match_limit(matcher->context, (uint32_t)KLX_MIN(steps, UINT32_MAX));
     int result = pcre2_match(regex->code, (PCRE2_SPTR)(subject.len ? subject.ptr : ""), subject.len,
                              0, 0, matcher->data, matcher->context);
+    if (result == PCRE2_ERROR_NOMEMORY)
+        klx_out_of_memory();
     if (result < 0 && result != PCRE2_ERROR_NOMATCH) {
         matcher->cutoffs++;
         matcher->last_cutoff = regex->place;

@@ -226,11 +226,14 @@ static void adopt_form(struct klx_reader *reader, struct klx_form form)
     if (!form.encoding)
         return;
 
+    errno = 0;
     reader->converter = iconv_open("UTF-8", form.encoding);
     if ((intptr_t)reader->converter != -1) {
         reader->text = klx_alloc(1, 1);
         return;
     }
+    if (errno == ENOMEM)
+        klx_out_of_memory();
     klx_fail(&reader->fault, "%s: is %s, which this system cannot convert; save it as UTF-8",
              reader->name, form.encoding);
     reader->failed = true;

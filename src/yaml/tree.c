@@ -308,6 +308,7 @@ bool klx_yaml_read_file(const char *path, struct klx_buf *text, struct klx_diagn
         return true;
     klx_str cause = klx_str_from(klx_str_of(error.text), strlen(path) + strlen(": "));
     klx_diagnose_error(diagnostics, (struct klx_position){.file = path}, "%.*s", KLX_FMT(cause));
+    diagnostics->system_failed |= error.system_failed;
     return false;
 }
 

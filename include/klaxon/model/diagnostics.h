@@ -26,6 +26,7 @@ struct klx_diagnostics {
     size_t capacity;
     size_t errors; /* counts on past the 100 diagnostics that are kept */
     bool full;
+    bool system_failed; /* an error is the machine's, so not all could be checked */
 };
 
 KLX_PRINTF(3, 4)
