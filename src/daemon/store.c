@@ -19,8 +19,13 @@
 #define DAMAGED "checkpoint.damaged"
 
 #define PATIENCE_AT_START (3 * KLX_SECOND)
+#define RETRY_AT_START_AFTER (100 * KLX_MILLISECOND)
 #define HANGS_AFTER (10 * KLX_SECOND)
 #define RETRY_AFTER (10 * KLX_SECOND)
+
+enum {
+    TRIES_AT_START = 5
+};
 
 enum outcome {
     PENDING,
@@ -188,6 +193,18 @@ static bool write_waiting(struct klx_store *store)
     return written;
 }
 
+/* A start without the checkpoint soon overwrites it, which one hiccup of the disk is not worth. */
+static enum outcome claim_at_start(struct klx_store *store, struct klx_buf *saved,
+                                   struct klx_error *error)
+{
+    for (int tries = 1;; tries++) {
+        enum outcome outcome = claim(store, saved, error);
+        if (outcome != FAILED || !error->system_failed || tries == TRIES_AT_START)
+            return outcome;
+        nanosleep(&(struct timespec){.tv_nsec = RETRY_AT_START_AFTER}, NULL);
+    }
+}
+
 static void keep(void *context)
 {
     struct klx_store *store = context;
@@ -195,7 +212,7 @@ static void keep(void *context)
     struct klx_buf saved = {0};
     struct klx_error error = {0};
     pthread_mutex_unlock(&worker->lock);
-    enum outcome opening = claim(store, &saved, &error);
+    enum outcome opening = claim_at_start(store, &saved, &error);
     pthread_mutex_lock(&worker->lock);
     store->opening = opening;
     store->opening_error = error;
