@@ -17,7 +17,7 @@ declare -A longest=([log]=4096 [rules]=8192 [config]=4096 [expr]=2048 [template]
 # fuzz TARGET CORPUS FLAG...
 fuzz() {
     local target=$1 output=$work/$1.log
-    local arguments=(-max_len="${longest[$target]}" -timeout=20 -artifact_prefix="$work/$target-" "${@:3}")
+    local arguments=(-max_len="${longest[$target]}" -timeout=20 -entropic=0 -artifact_prefix="$work/$target-" "${@:3}")
     [ ! -f "tests/fuzz/dictionaries/$target.dict" ] || arguments+=(-dict="tests/fuzz/dictionaries/$target.dict")
     mkdir -p "$2"
     arguments+=("$2" "$work/seeds/$target")

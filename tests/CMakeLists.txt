@@ -25,3 +25,4 @@ foreach(program ${programs})
 endforeach()
 
 add_subdirectory(fuzz)
+add_subdirectory(faults)
