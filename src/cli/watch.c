@@ -44,7 +44,7 @@ const struct cli_command cli_watch = {
         "Follows logs through rotations and restarts, and prints a line of JSON each time\n"
         "that an alert fires or resolves. Quote a glob, so that it finds new files too.\n"
         "\n"
-        "A first start reads what the logs already hold and reports only what still fires.\n"
+        "A first start reads the existing logs and reports only what still fires.\n"
         "With a state directory, a restart also reports what happened in between.\n"
         "\n"
         "Flags add to the config file. It and the rules are read again when they change\n"

@@ -265,19 +265,6 @@ void klx_notifier_configure(struct klx_notifier *notifier, const struct klx_rece
     unlock_and_wake(notifier);
 }
 
-void klx_notifier_set_credentials(struct klx_notifier *notifier, const char *name,
-                                  const struct klx_credentials *credentials)
-{
-    lock(notifier);
-    struct klx_channel **channel = find_channel(notifier, klx_str_of(name));
-    if (channel) {
-        struct klx_receiver receiver = (*channel)->receiver;
-        receiver.http.credentials = *credentials;
-        klx_channel_configure(*channel, &receiver, &notifier->next_replica_id);
-    }
-    unlock_and_wake(notifier);
-}
-
 /* Alerts */
 
 void klx_notifier_submit(struct klx_notifier *notifier, const struct klx_alert *alert,

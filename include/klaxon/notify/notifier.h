@@ -27,15 +27,12 @@ void klx_notifier_free(struct klx_notifier *notifier);
 /* Replaces the receivers, KLX_MOST_RECEIVERS at most, credentials included. One with the name and
  * kind of a current one keeps its outbox, and each replica with an unchanged URL its backoff and
  * counters. A new one starts empty: submit what is firing again. The first time that a receiver
- * may need them, this reads the system's certificate authorities, on the calling thread. */
+ * may need them, this reads the system's certificate authorities, on the calling thread.
+ *
+ * Where credentials differ, what failed or was refused is tried again at once. A receiver without
+ * a URL counts as failing and keeps its alerts until it has one. */
 void klx_notifier_configure(struct klx_notifier *notifier, const struct klx_receiver *receivers,
                             size_t count);
-
-/* Replaces all the credentials of the receiver called `name`, if there is one. If they differ,
- * what failed or was refused is tried again at once. A receiver without a URL counts as failing
- * and keeps its alerts until it has one. */
-void klx_notifier_set_credentials(struct klx_notifier *notifier, const char *name,
-                                  const struct klx_credentials *credentials);
 
 /* Gives the latest state of a label set: newly firing, still firing with fresh text, or ended.
  * Submitting a firing alert again notifies nobody again. An ended one that a receiver never took,
