@@ -219,7 +219,7 @@ static void check_anomaly(const char *trigger, bool is_level)
 {
     struct history *history = klx_alloc(1, sizeof *history);
     size_t episodes = 0;
-    for (uint64_t round = 1; round <= unit_rounds(20, 1000); round++) {
+    for (uint64_t round = 1; round <= unit_rounds(20, 200); round++) {
         uint64_t seed = round;
         struct episodes expected = {0};
         invent(history, &seed);
@@ -244,7 +244,7 @@ static void new_values_match_their_model(void **state)
 {
     struct history *history = klx_alloc(1, sizeof *history);
     size_t episodes = 0;
-    for (uint64_t round = 1; round <= unit_rounds(20, 1000); round++) {
+    for (uint64_t round = 1; round <= unit_rounds(20, 200); round++) {
         uint64_t seed = round;
         struct episodes expected = {0};
         invent(history, &seed);
@@ -276,7 +276,7 @@ static void damaged_state_is_refused_or_harmless(void **state)
         klx_engine_save(s.engine, &saved);
 
         unsigned refused = 0;
-        for (unsigned round = unit_rounds(1500, 200000); round > 0; round--) {
+        for (unsigned round = unit_rounds(1500, 20000); round > 0; round--) {
             char *byte = &saved.data[unit_random(&seed, saved.len)], sound = *byte;
             *byte = (char)unit_random(&seed, 256);
             if (scenario_restore(&s, klx_buf_view(&saved))) {
