@@ -26,10 +26,11 @@ klaxon_install_output(${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions/_klaxon "c
 klaxon_install_output(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d/klaxon.fish "completion fish")
 
 install(CODE "
-  set(KLAXON_BINDIR \"\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}\")
+  cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX NORMALIZE OUTPUT_VARIABLE prefix)
   if(CPACK_PACKAGING_INSTALL_PREFIX)
-    set(KLAXON_BINDIR \"\${CPACK_PACKAGING_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}\")
+    set(prefix \"\${CPACK_PACKAGING_INSTALL_PREFIX}\")
   endif()
+  cmake_path(APPEND prefix \"${CMAKE_INSTALL_BINDIR}\" OUTPUT_VARIABLE KLAXON_BINDIR)
   configure_file(\"${PROJECT_SOURCE_DIR}/deploy/systemd/klaxon.service.in\"
                  \"${staged}/klaxon.service\" @ONLY)")
 install(FILES ${staged}/klaxon.service DESTINATION lib/systemd/system)

@@ -102,7 +102,6 @@ affinity:
     requiredDuringSchedulingIgnoredDuringExecution:
       nodeSelectorTerms:
         - matchExpressions: [{key: node-role.kubernetes.io/control-plane, operator: Exists}]
-        - matchExpressions: [{key: node-role.kubernetes.io/master, operator: Exists}]
 tolerations:
   - operator: Exists
 podLabels: {}

@@ -29,6 +29,11 @@ def run(*command):
     return done.stdout.strip()
 
 
+def run_in(root, command):
+    """A small Debian has no `mount`, so /proc is mounted for it."""
+    return run("unshare", f"--root={root}", "--mount-proc", "sh", "-c", command)
+
+
 @pytest.fixture(scope="module")
 def debian(tmp_path_factory):
     archive = tmp_path_factory.mktemp("debian") / "bookworm.tar"
@@ -104,32 +109,24 @@ def test_the_image_runs_unprivileged_and_delivers_over_https(debian, tmp_path):
 
 
 def test_the_package_installs_scans_and_is_removed(clean_root):
-    build = BINARY.parent
-    run("cpack", "--config", build / "CPackConfig.cmake", "-B", clean_root / "tmp")
-    install = (
-        "apt-get update && apt-get install -y --no-install-recommends /tmp/klaxon_*.deb systemd"
-    )
-    run("chroot", clean_root, "sh", "-c", install)
+    run("cpack", "--config", BINARY.parent / "CPackConfig.cmake", "-B", clean_root / "tmp")
+    run_in(clean_root, "apt-get update")
+    run_in(clean_root, "apt-get install -y --no-install-recommends /tmp/klaxon_*.deb systemd")
 
-    assert "WebhookFailingOpen" in run("chroot", clean_root, "klaxon", "scan", "/srv/outage.log")
-    run("chroot", clean_root, "klaxon", "check", "/etc/klaxon/klaxon.yaml")
+    assert "WebhookFailingOpen" in run_in(clean_root, "klaxon scan /srv/outage.log")
+    run_in(clean_root, "klaxon check /etc/klaxon/klaxon.yaml")
     unit = clean_root / "usr/lib/systemd/system/klaxon.service"
     assert "ExecStart=/usr/bin/klaxon watch" in unit.read_text()
-    listing = run("chroot", clean_root, "dpkg", "-L", "klaxon")
+    listing = run_in(clean_root, "dpkg -L klaxon")
     for part in ("man1/klaxon.1", "completions/klaxon", "schemas/rules.schema.json"):
         assert part in listing
-    verify = "mount -t proc proc /proc && systemd-analyze verify --man=no klaxon.service 2>&1"
-    assert "klaxon" not in run("unshare", "-m", "chroot", clean_root, "sh", "-c", verify)
+    assert not run_in(clean_root, "systemd-analyze verify --man=no klaxon.service 2>&1")
 
-    run("chroot", clean_root, "apt-get", "purge", "-y", "klaxon")
+    run_in(clean_root, "apt-get purge -y klaxon")
     assert not unit.exists() and not (clean_root / "etc/klaxon").exists()
 
 
 def test_a_clone_builds_with_the_readmes_command(clean_root):
     run("git", "clone", ROOT.as_uri(), clean_root / "klaxon")
-    demo = "mount -t proc proc /proc && /klaxon/scripts/demo.sh"
-    assert "KubeSystemNamespaceMissing" in run(
-        "unshare", "-m", "chroot", clean_root, "sh", "-c", demo
-    )
-    scan = ["/klaxon/build/klaxon", "scan", "/srv/outage.log"]
-    assert "WebhookFailingOpen" in run("chroot", clean_root, *scan)
+    assert "KubeSystemNamespaceMissing" in run_in(clean_root, "/klaxon/scripts/demo.sh")
+    assert "WebhookFailingOpen" in run_in(clean_root, "/klaxon/build/klaxon scan /srv/outage.log")
