@@ -3,7 +3,8 @@
  *   FAULT_KIND    "memory" or "disk": the calls that are counted
  *   FAULT_AT      the number of the one that fails, from 1
  *   FAULT_LASTS   if set, all later ones fail too
- *   FAULT_CENSUS  a file that gets a line for each call: its number and a hash of its callers */
+ *   FAULT_CENSUS  a file that gets a line for each call: its number, a hash of its callers, and
+ *                 the library that made it */
 #undef _FILE_OFFSET_BITS /* each function is defined under its own name */
 #undef _FORTIFY_SOURCE
 
@@ -30,7 +31,8 @@ enum kind {
 };
 
 enum {
-    CALLERS = 7 /* the first two are in this file */
+    IN_THIS_FILE = 4, /* frames, at most */
+    CALLERS = 8,
 };
 
 static enum kind counted;
@@ -56,11 +58,20 @@ __attribute__((constructor)) static void arm(void)
 static void record(long number)
 {
     void *callers[CALLERS];
+    int count = backtrace(callers, CALLERS);
     uintptr_t hash = 0;
-    for (int i = backtrace(callers, CALLERS); i-- > 0;)
+    Dl_info here, place, caller;
+    dladdr(&census, &here);
+    caller = here;
+    for (int i = count; i-- > 0;) {
         hash = hash * 1000003 + (uintptr_t)callers[i];
-    char line[64];
-    syscall(SYS_write, census, line, snprintf(line, sizeof line, "%ld %jx\n", number, hash));
+        if (i < IN_THIS_FILE + 1 && dladdr(callers[i], &place) && place.dli_fbase != here.dli_fbase)
+            caller = place;
+    }
+    char line[128];
+    int length =
+        snprintf(line, sizeof line, "%ld %jx %.60s\n", number, hash, basename(caller.dli_fname));
+    syscall(SYS_write, census, line, length);
 }
 
 static bool fails(enum kind kind)
@@ -102,6 +113,13 @@ void *calloc(size_t nmemb, size_t size)
 void *realloc(void *ptr, size_t size)
 {
     return fails(MEMORY) ? NULL : __libc_realloc(ptr, size);
+}
+
+/* glibc's own calls realloc(), and would be taken for the caller. */
+void *reallocarray(void *ptr, size_t nmemb, size_t size)
+{
+    size_t bytes;
+    return __builtin_mul_overflow(nmemb, size, &bytes) ? NULL : realloc(ptr, bytes);
 }
 
 #define REAL(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))

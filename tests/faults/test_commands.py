@@ -76,7 +76,7 @@ def test_a_failed_call_gives_the_right_result_or_its_cause(directory, faults, na
     assert right[0] == 0 and sign in right[1], right
 
     wrong, errors = {}, 0
-    for number in faults.numbers(most=40):
+    for number in faults.numbers():
         status, output, diagnostics = got = run(directory, command, faults.failing(number))
         if status == 2 and CAUSE.search(diagnostics + output):
             errors += 1

@@ -116,7 +116,7 @@ def test_a_failed_call_loses_no_alert_and_no_state(scene, receiver, faults):
     assert (right.status, delivered(receiver)) == (0, EXPECTED), right.stderr
 
     wrong, noticed = [], 0
-    for number in faults.numbers(most=40):
+    for number in faults.numbers():
         run = resume(scene, receiver, faults.failing(number))
         noticed += bool(CAUSE.search(run.stderr))
         if fault := fault_of(scene, receiver, run):

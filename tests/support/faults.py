@@ -6,6 +6,8 @@ from collections import defaultdict
 
 from support.program import LONG
 
+PLACES = 12
+
 
 class Faults:
     def __init__(self, shim, name, census):
@@ -17,19 +19,24 @@ class Faults:
         """The environment of the run that comes first, in which nothing fails."""
         return {**self.env, "FAULT_CENSUS": str(self.census)}
 
-    def numbers(self, most):
-        """Every call in a long test. Otherwise a sample with at most one from each place, since
-        nearly all allocations come from a few places in libyaml."""
-        by_place = defaultdict(list)
-        for line in self.census.read_text().splitlines():
-            number, place = line.split()
-            by_place[place].append(int(number))
-        assert by_place, "the shim saw no call"
+    def numbers(self):
+        """Every call in a long test. Otherwise one from each of some places in each library, since
+        nearly all calls come from a few places in libyaml, and the rare ones are the risky ones."""
+        libraries = defaultdict(lambda: defaultdict(list))
+        calls = [line.split() for line in self.census.read_text().splitlines()]
+        assert calls, "the shim saw no call"
         if LONG:
-            return sorted(number for numbers in by_place.values() for number in numbers)
-        dice = random.Random(1)
-        picks = [dice.choice(numbers) for numbers in by_place.values()]
-        return sorted(dice.sample(picks, min(most, len(picks))))
+            return range(1, len(calls) + 1)
+        for number, place, library in calls:
+            libraries[library][place].append(int(number))
+
+        dice, numbers = random.Random(1), []
+        for library, places in libraries.items():
+            picks = [dice.choice(at_place) for at_place in places.values()]
+            # klaxon's own allocations all pass one check, and libc reports failures least clearly.
+            whole = self.env["FAULT_KIND"] == "disk" or library.startswith("libc.")
+            numbers += picks if whole else dice.sample(picks, min(PLACES, len(picks)))
+        return sorted(numbers)
 
     def failing(self, number):
         return {
