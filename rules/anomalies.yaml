@@ -52,7 +52,32 @@ rules:
         {{ count }} lines in {{ span }}, where there are usually none: {{ top(pattern, 5) }}.
       runbook: klaxon runbook NewErrorPattern
 
+  # A process says its last words once, and mostly as it starts, so the rule above cannot hear them.
+  - alert: NewErrorPattern
+    id: NewFatalPattern
+    params: {learn: 90m}
+    event: fatal_error
+    where: phase != "stopping"
+    new_value: {of: pattern, learn: $learn}
+    keep_firing_for: 10m
+    labels: {severity: info, level: fatal}
+    annotations:
+      summary: A process has died in a way that it never did before
+      description: "{{ count }} exits, where there are usually none: {{ top(pattern, 5) }}."
+      runbook: klaxon runbook NewErrorPattern
+
 tests:
+  - name: a start that dies in a new way is news once
+    steps:
+      - log: |
+          I1225 11:41:38.420404   18925 secure_serving.go:210] Serving securely on [::]:6443
+        then: 2h
+      - log: |
+          I1225 11:41:35.237725   18925 server.go:161] Version: v1.25.3
+          E1225 11:41:55.240120   18925 run.go:74] "command failed" err="context deadline exceeded"
+        repeat: {times: 2, every: 1h}
+    expect: [{alert: NewErrorPattern, labels: {level: fatal}, count: 1}]
+
   - name: a familiar error surges
     steps:
       - log: &token |
