@@ -24,7 +24,7 @@ events:
     set: {process: '"kube-scheduler"', version: attrs.version}
   - event: started
     from: log
-    where: message == "Starting" and caller contains "controllermanager.go"
+    where: message == "Starting" and raw contains "controllermanager.go"
     set: {process: '"kube-controller-manager"', version: attrs.version}
   - event: started
     from: log

@@ -34,13 +34,6 @@ bool klx_str_contains(klx_str text, klx_str part)
     return klx_str_find(text, part) != KLX_NOT_FOUND;
 }
 
-klx_str klx_str_cut(klx_str *text, char separator)
-{
-    klx_str head = klx_str_head(*text, klx_str_find_byte(*text, separator));
-    *text = klx_str_from(*text, head.len + 1);
-    return head;
-}
-
 klx_str klx_str_trim(klx_str text)
 {
     while (text.len && klx_is_space(text.ptr[0]))

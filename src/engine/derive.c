@@ -99,7 +99,21 @@ static void attempt(struct klx_deriver *deriver, struct klx_candidate candidate)
         adopt(deriver, derived);
 }
 
-void klx_derive(struct klx_deriver *deriver, struct klx_event *base)
+/* Half of an API server's lines show that it is one. Since the first definition to match wins, one
+ * may be passed over only together with all that are left. */
+static bool only_old_signs_from(const struct klx_deriver *deriver, size_t first,
+                                klx_str known_component)
+{
+    for (size_t i = first; i < deriver->candidates.count; i++) {
+        const struct klx_definition *definition = deriver->candidates.items[i].listener->definition;
+        if (definition->type != deriver->rules->reserved.component_sign ||
+            !klx_str_equal(klx_definition_constant(definition, KLX_F_COMPONENT), known_component))
+            return false;
+    }
+    return true;
+}
+
+void klx_derive(struct klx_deriver *deriver, struct klx_event *base, klx_str known_component)
 {
     klx_matcher_reset(deriver->matcher);
     deriver->family.count = 0;
@@ -107,6 +121,9 @@ void klx_derive(struct klx_deriver *deriver, struct klx_event *base)
     deriver->candidates.count = 0;
 
     adopt(deriver, base);
-    for (size_t next = 0; next < deriver->candidates.count; next++)
+    for (size_t next = 0; next < deriver->candidates.count; next++) {
+        if (known_component.len && only_old_signs_from(deriver, next, known_component))
+            break;
         attempt(deriver, deriver->candidates.items[next]);
+    }
 }

@@ -29,5 +29,6 @@ void klx_deriver_init(struct klx_deriver *deriver, const struct klx_ruleset *rul
 void klx_deriver_release(struct klx_deriver *deriver);
 
 /* Fills `family` with at most one event of each type, parents before children. It lasts until the
- * next call. */
-void klx_derive(struct klx_deriver *deriver, struct klx_event *base);
+ * next call. A `component_sign` is left out if it could only name `known_component`, which may be
+ * empty. */
+void klx_derive(struct klx_deriver *deriver, struct klx_event *base, klx_str known_component);

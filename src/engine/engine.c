@@ -2,6 +2,11 @@
 #include "episode.h"
 #include "state.h"
 
+static bool observes(const struct klx_observer *observer, klx_type_id type)
+{
+    return observer->event && (!observer->types || observer->types[type]);
+}
+
 struct klx_engine *klx_engine_new(const struct klx_engine_options *options)
 {
     struct klx_engine *engine = klx_alloc(1, sizeof *engine);
@@ -10,6 +15,10 @@ struct klx_engine *klx_engine_new(const struct klx_engine_options *options)
     engine->scene.observer = options->observer;
     klx_status_init(&engine->scene.status, options->rules, options->labels);
     klx_deriver_init(&engine->deriver, options->rules);
+
+    klx_type_id sign = options->rules->reserved.component_sign;
+    engine->signs_wanted = sign == KLX_NO_TYPE || klx_has_listeners(options->rules, sign) ||
+                           observes(&options->observer, sign);
 
     engine->rules.count = options->rules->rules.count;
     engine->rules.items = klx_alloc(engine->rules.count, sizeof *engine->rules.items);
@@ -116,11 +125,12 @@ void klx_engine_feed(struct klx_engine *engine, struct klx_event *event)
 
     klx_status_meet(&scene->status, event);
     klx_status_stamp(&scene->status, event, scene->clock.now);
-    klx_derive(&engine->deriver, event);
+    klx_derive(&engine->deriver, event,
+               engine->signs_wanted ? KLX_STR("") : klx_buf_view(&scene->status.last_component));
     learn_status(engine, event);
 
-    if (scene->observer.event)
-        KLX_EACH (heard, engine->deriver.family)
+    KLX_EACH (heard, engine->deriver.family)
+        if (observes(&scene->observer, heard->event->type))
             scene->observer.event(scene->observer.context, heard->event);
 
     if (!engine->deriver.listeners)

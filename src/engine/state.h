@@ -7,6 +7,7 @@
 struct klx_engine {
     struct klx_scene scene;
     struct klx_deriver deriver;
+    bool signs_wanted; /* by a rule or the observer, and so even when they tell nothing new */
     struct {
         struct klx_groups *items; /* by the rule's index */
         size_t count;

@@ -77,9 +77,9 @@ void klx_status_release(struct klx_status *status)
 
 void klx_status_meet(struct klx_status *status, struct klx_event *event)
 {
-    klx_value component = klx_event_get(event, KLX_F_COMPONENT);
-    if (component.kind == KLX_STRING)
-        meet_component(status, component.string);
+    const klx_value *component = klx_event_at(event, KLX_F_COMPONENT);
+    if (component->kind == KLX_STRING)
+        meet_component(status, component->string);
 }
 
 static void enter(struct klx_status *status, enum klx_phase phase, klx_time until)
@@ -124,21 +124,22 @@ bool klx_status_apply(struct klx_status *status, struct klx_event *event, klx_ti
 
 /* A process that began to shut down long ago is gone. So a start that still finds an uptime, and
  * not the phase `stopping`, follows a crash. */
-static klx_value uptime(const struct klx_status *status, klx_time now)
+static bool has_uptime(const struct klx_status *status, klx_time now)
 {
     bool has_stopped = status->phase == KLX_PHASE_STOPPING && now > status->phase_until;
-    if (status->started_at == KLX_NEVER || has_stopped)
-        return KLX_NO_VALUE;
-    return klx_value_duration(now - status->started_at);
+    return status->started_at != KLX_NEVER && !has_stopped;
 }
 
 void klx_status_stamp(const struct klx_status *status, struct klx_event *event, klx_time now)
 {
-    klx_event_set(event, KLX_F_PHASE, klx_value_string(phase_names[klx_status_phase(status, now)]));
+    klx_event_set_string(event, KLX_F_PHASE, phase_names[klx_status_phase(status, now)]);
     klx_event_set(event, KLX_F_VERSION, status->version);
-    klx_event_set(event, KLX_F_UPTIME, uptime(status, now));
-    if (status->component.len && klx_event_get(event, KLX_F_COMPONENT).kind == KLX_MISSING)
-        klx_event_set(event, KLX_F_COMPONENT, klx_value_string(status->component));
+    if (has_uptime(status, now))
+        klx_event_set_duration(event, KLX_F_UPTIME, now - status->started_at);
+    else
+        klx_event_set(event, KLX_F_UPTIME, KLX_NO_VALUE);
+    if (status->component.len && klx_event_at(event, KLX_F_COMPONENT)->kind == KLX_MISSING)
+        klx_event_set_string(event, KLX_F_COMPONENT, status->component);
 }
 
 void klx_status_save(const struct klx_status *status, struct klx_buf *out)

@@ -9,23 +9,26 @@ static struct klx_event *base_of(struct klx_event *event)
     return event;
 }
 
-klx_value klx_event_get(struct klx_event *event, klx_slot slot)
+static klx_value read_base_field(const struct klx_event *event, klx_slot slot)
 {
+    if (slot == KLX_F_TIME)
+        return klx_value_time(event->time);
+    return event->reader ? event->reader->field(event->record, slot) : KLX_NO_VALUE;
+}
+
+const klx_value *klx_event_look_up(struct klx_event *event, klx_slot slot)
+{
+    static const klx_value missing = {.kind = KLX_MISSING};
     for (; event->parent; event = event->parent)
         for (size_t i = 0; i < event->binding_count; i++)
             if (event->bindings[i].slot == slot)
-                return event->bindings[i].value;
+                return &event->bindings[i].value;
 
     if (slot >= KLX_BASE_SLOTS)
-        return KLX_NO_VALUE;
-    if (event->known >> slot & 1)
-        return event->values[slot];
-    if (slot == KLX_F_TIME)
-        return klx_value_time(event->time);
-
-    klx_value value = event->reader ? event->reader->field(event->record, slot) : KLX_NO_VALUE;
-    klx_event_set(event, slot, value);
-    return value;
+        return &missing;
+    if (!(event->known >> slot & 1))
+        klx_event_set(event, slot, read_base_field(event, slot));
+    return &event->values[slot];
 }
 
 klx_value klx_event_field(struct klx_event *event, klx_field field)

@@ -37,11 +37,23 @@ struct klx_audit_record {
 
 extern const struct klx_field_reader klx_audit_reader;
 
+enum {
+    KLX_MOST_SPAN_FIELDS = 64
+};
+
+/* A span's fields, split when the first is asked for. The events of a trace share them. */
+struct klx_span_fields {
+    bool is_split;
+    size_t count;
+    struct klx_pair items[KLX_MOST_SPAN_FIELDS];
+};
+
 /* A trace, a nested trace or a step: its name and its unparsed `key:value,` list. */
 struct klx_span {
     klx_str name;
     klx_str fields;
     klx_str subject; /* up to 1.15 the name went on with a URL or a type */
+    struct klx_span_fields *split;
 };
 
 struct klx_trace_record {

@@ -145,8 +145,6 @@ static klx_value read_field(void *opaque, klx_slot slot)
 {
     struct klx_log_record *record = opaque;
     switch (slot) {
-    case KLX_F_LEVEL:
-        return klx_value_string(klx_level_name(record->level));
     case KLX_F_CALLER:
         return klx_value_unless_empty(klx_unquote(record->caller, record->scratch));
     case KLX_F_MESSAGE:

@@ -88,9 +88,11 @@ const char *klx_parser_refusal(const struct klx_parser *parser)
 void klx_emit(struct klx_parser *parser, struct klx_event *event, klx_str raw, klx_str component,
               klx_str stream)
 {
-    klx_event_set(event, KLX_F_RAW, klx_value_string(raw));
+    klx_event_set_string(event, KLX_F_RAW, raw);
     if (component.len)
-        klx_event_set(event, KLX_F_COMPONENT, klx_value_string(component));
+        klx_event_set_string(event, KLX_F_COMPONENT, component);
+    else
+        klx_event_set(event, KLX_F_COMPONENT, KLX_NO_VALUE);
     parser->stats.year_guessed = parser->calendar.guessed;
     parser->sink(parser->context, event, stream);
     if (parser->event_scratch.used)

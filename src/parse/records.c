@@ -16,6 +16,7 @@ static void emit_log(struct klx_parser *parser, struct klx_log_record *record, k
     struct klx_event event;
     record->scratch = &parser->event_scratch;
     klx_event_init(&event, KLX_TYPE_LOG, time, &klx_log_reader, record);
+    klx_event_set_string(&event, KLX_F_LEVEL, klx_level_name(record->level));
     parser->stats.records++;
     klx_emit(parser, &event, record->raw, component, stream);
 }

@@ -4,21 +4,6 @@
 
 #define REPLACEMENT 0xfffd
 
-klx_str klx_until_any(klx_str text, const char *set)
-{
-    size_t length = 0;
-    while (length < text.len && !klx_is_one_of(text.ptr[length], set))
-        length++;
-    return klx_str_head(text, length);
-}
-
-klx_str klx_strip_end(klx_str text, const char *set)
-{
-    while (klx_is_one_of(klx_last(text), set))
-        text.len--;
-    return text;
-}
-
 size_t klx_quoted_length(klx_str text)
 {
     for (size_t at = 1; at < text.len; at++) {

@@ -15,9 +15,15 @@ static inline char klx_last(klx_str text)
     return klx_peek(text, text.len - 1);
 }
 
+/* For a literal `set`, this compiles to a few comparisons. */
 static inline bool klx_is_one_of(char c, const char *set)
 {
-    return c && strchr(set, c);
+    bool found = false;
+    size_t count = strlen(set);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        found |= c == set[i];
+    return found;
 }
 
 static inline bool klx_is_capital(char c)
@@ -56,10 +62,21 @@ static inline bool klx_eat_any(klx_str *text, const char *set)
 }
 
 /* What precedes the first byte that is in `set`; all of `text` if there is none. */
-klx_str klx_until_any(klx_str text, const char *set);
+static inline klx_str klx_until_any(klx_str text, const char *set)
+{
+    size_t length = 0;
+    while (length < text.len && !klx_is_one_of(text.ptr[length], set))
+        length++;
+    return klx_str_head(text, length);
+}
 
 /* Without the bytes of `set` at its end. */
-klx_str klx_strip_end(klx_str text, const char *set);
+static inline klx_str klx_strip_end(klx_str text, const char *set)
+{
+    while (klx_is_one_of(klx_last(text), set))
+        text.len--;
+    return text;
+}
 
 /* The length, quotes included, of the string that `text` opens, or KLX_NOT_FOUND if it is cut. */
 size_t klx_quoted_length(klx_str text);

@@ -1,64 +1,75 @@
 #include "fields.h"
 
-enum {
-    MOST_FIELDS = 64
-};
-
-static size_t key_length(klx_str text)
+static bool is_in_key(char c)
 {
-    size_t length = 0;
-    for (char c; (c = klx_peek(text, length)); length++)
-        if (!klx_is_letter(c) && (length == 0 || (!klx_is_digit(c) && !klx_is_one_of(c, "-_."))))
-            break;
-    return klx_peek(text, length) == ':' ? length : 0;
+    return klx_is_alnum(c) || klx_is_one_of(c, "-_.");
 }
 
-/* Nothing is escaped, so a value runs to the next ",key:". An error and a user agent may hold just
- * that, and are known to come last and next to last. */
-static size_t value_length(klx_str key, klx_str rest)
+/* Removes "key:" and returns the key; empty if there is none. */
+static klx_str eat_key(klx_str *text)
+{
+    if (!klx_is_letter(klx_peek(*text, 0)))
+        return (klx_str){0};
+    size_t length = 1;
+    while (length < text->len && is_in_key(text->ptr[length]))
+        length++;
+    if (klx_peek(*text, length) != ':')
+        return (klx_str){0};
+    klx_str key = {text->ptr, length};
+    *text = klx_str_from(*text, length + 1);
+    return key;
+}
+
+/* An error and a user agent may hold anything, and are known to come last and next to last. */
+static size_t known_length(klx_str key, klx_str rest)
 {
     if (klx_str_is(key, "err") || klx_str_is(key, "error"))
         return rest.len;
-    size_t last =
-        klx_str_is(key, "user-agent") ? klx_str_find_last(rest, KLX_STR(",")) : KLX_NOT_FOUND;
-    if (klx_str_starts(klx_str_from(rest, last), KLX_STR(",verb:")))
-        return last;
-
-    for (klx_str after = rest; after.len;) {
-        klx_str_cut(&after, ',');
-        if (key_length(after))
-            return rest.len - after.len - 1;
-    }
-    return rest.len;
+    if (!klx_str_is(key, "user-agent"))
+        return 0;
+    size_t last = klx_str_find_last(rest, KLX_STR(","));
+    return klx_str_starts(klx_str_from(rest, last), KLX_STR(",verb:")) ? last : 0;
 }
 
-static bool next_field(klx_str *fields, struct klx_pair *field)
+/* Nothing is escaped, so a value runs to the next ",key:". */
+static void split(klx_str rest, struct klx_span_fields *fields)
 {
-    size_t length = key_length(*fields);
-    if (length == 0)
-        return false;
-    field->key = klx_str_head(*fields, length);
-    klx_str rest = klx_str_from(*fields, length + 1);
-    field->value = klx_str_head(rest, value_length(field->key, rest));
-    *fields = klx_str_from(rest, field->value.len + 1);
-    return true;
+    fields->is_split = true;
+    fields->count = 0;
+    for (klx_str key = eat_key(&rest); key.len && fields->count < KLX_MOST_SPAN_FIELDS;) {
+        struct klx_pair *field = &fields->items[fields->count++];
+        *field = (struct klx_pair){key, rest};
+        rest = klx_str_from(rest, known_length(key, rest));
+        for (key.len = 0; rest.len && !key.len;) {
+            klx_str_cut(&rest, ',');
+            key = eat_key(&rest);
+        }
+        if (key.len)
+            field->value = klx_str_between(field->value.ptr, key.ptr - 1);
+    }
+}
+
+static const struct klx_span_fields *fields_of(const struct klx_span *span)
+{
+    if (!span->split->is_split)
+        split(span->fields, span->split);
+    return span->split;
 }
 
 /* A client's Accept header comes first and may pose as any field, so the last one counts. */
-static klx_value find_field(const struct klx_span *span, klx_str key)
+static inline const struct klx_pair *find_field(const struct klx_span *span, klx_str key)
 {
-    klx_value found = KLX_NO_VALUE;
-    klx_str fields = span->fields;
-    struct klx_pair field;
-    for (size_t seen = 0; seen < MOST_FIELDS && next_field(&fields, &field); seen++)
-        if (klx_str_equal(field.key, key))
-            found = klx_value_string(field.value);
-    return found;
+    const struct klx_span_fields *fields = fields_of(span);
+    for (size_t i = fields->count; i-- > 0;)
+        if (klx_str_equal(fields->items[i].key, key))
+            return &fields->items[i];
+    return NULL;
 }
 
-static klx_str field_of(const struct klx_span *span, const char *key)
+static inline klx_str field_of(const struct klx_span *span, const char *key)
 {
-    return find_field(span, klx_str_of(key)).string;
+    const struct klx_pair *field = find_field(span, klx_str_of(key));
+    return field ? field->value : (klx_str){0};
 }
 
 static klx_str url_of(const struct klx_span *span)
@@ -101,31 +112,32 @@ static klx_str resource_of(const struct klx_span *span, struct klx_arena *scratc
 static klx_str verb_of(const struct klx_span *span)
 {
     static const struct {
-        const char *spelling, *verb;
+        klx_str spelling;
+        const char *verb;
     } verbs[] = {
-        {"GET", "get"},
-        {"LIST", "list"},
-        {"WATCH", "watch"},
-        {"POST", "create"},
-        {"PUT", "update"},
-        {"PATCH", "patch"},
-        {"APPLY", "patch"},
-        {"DELETE", "delete"},
-        {"CREATE", "create"},
-        {"UPDATE", "update"},
-        {"CONNECT", "connect"},
-        {"Get", "get"},
-        {"List", "list"},
-        {"Create", "create"},
-        {"Update", "update"},
-        {"Patch", "patch"},
-        {"Delete", "delete"},
-        {"GuaranteedUpdate", "update"},
-        {"GetToList", "list"},
-        {"cacher.Get", "get"},
-        {"cacher.GetList", "list"},
-        {"cacher", "list"},
-        {"DELETECOLLECTION", "deletecollection"},
+        {KLX_STR_INIT("GET"), "get"},
+        {KLX_STR_INIT("LIST"), "list"},
+        {KLX_STR_INIT("WATCH"), "watch"},
+        {KLX_STR_INIT("POST"), "create"},
+        {KLX_STR_INIT("PUT"), "update"},
+        {KLX_STR_INIT("PATCH"), "patch"},
+        {KLX_STR_INIT("APPLY"), "patch"},
+        {KLX_STR_INIT("DELETE"), "delete"},
+        {KLX_STR_INIT("CREATE"), "create"},
+        {KLX_STR_INIT("UPDATE"), "update"},
+        {KLX_STR_INIT("CONNECT"), "connect"},
+        {KLX_STR_INIT("Get"), "get"},
+        {KLX_STR_INIT("List"), "list"},
+        {KLX_STR_INIT("Create"), "create"},
+        {KLX_STR_INIT("Update"), "update"},
+        {KLX_STR_INIT("Patch"), "patch"},
+        {KLX_STR_INIT("Delete"), "delete"},
+        {KLX_STR_INIT("GuaranteedUpdate"), "update"},
+        {KLX_STR_INIT("GetToList"), "list"},
+        {KLX_STR_INIT("cacher.Get"), "get"},
+        {KLX_STR_INIT("cacher.GetList"), "list"},
+        {KLX_STR_INIT("cacher"), "list"},
+        {KLX_STR_INIT("DELETECOLLECTION"), "deletecollection"},
     };
     klx_str spelling = field_of(span, "verb");
     if (!spelling.len)
@@ -134,7 +146,7 @@ static klx_str verb_of(const struct klx_span *span)
         spelling = klx_until_any(span->name, " (");
 
     for (size_t i = 0; i < KLX_COUNT(verbs); i++) {
-        if (!klx_str_is(spelling, verbs[i].spelling))
+        if (!klx_str_equal(spelling, verbs[i].spelling))
             continue;
         klx_str verb = klx_str_of(verbs[i].verb);
         if (klx_str_is(verb, "delete") && url_of(span).len && !target_of(span).name.len)
@@ -218,29 +230,28 @@ static size_t outermost(const struct klx_trace_record *record)
     return record->depth > 0 && url_of(record->spans).len ? 1 : 0;
 }
 
-static klx_value find_from(const struct klx_trace_record *record, size_t from, klx_str key)
+static const struct klx_pair *find_attr(const struct klx_trace_record *record, klx_str key)
 {
-    klx_value found = KLX_NO_VALUE;
-    for (size_t i = record->depth + 1; i-- > from && found.kind == KLX_MISSING;)
+    const struct klx_pair *found = NULL;
+    for (size_t from = outermost(record), i = record->depth + 1; i-- > from && !found;)
         found = find_field(&record->spans[i], key);
     return found;
 }
 
 static klx_value read_attr(void *opaque, klx_str key)
 {
-    return find_from(opaque, outermost(opaque), key);
+    const struct klx_pair *found = find_attr(opaque, key);
+    return found ? klx_value_string(found->value) : KLX_NO_VALUE;
 }
 
 static void each_attr(void *opaque, klx_attr_visitor *visit, void *context)
 {
     const struct klx_trace_record *record = opaque;
     size_t from = outermost(record), listed = 0;
-    for (size_t i = record->depth + 1; i-- > from;) {
-        klx_str fields = record->spans[i].fields;
-        for (struct klx_pair field; listed < MOST_FIELDS && next_field(&fields, &field); listed++)
-            if (find_from(record, from, field.key).string.ptr == field.value.ptr)
-                visit(context, field.key, field.value);
-    }
+    for (size_t i = record->depth + 1; i-- > from;)
+        KLX_EACH (field, *fields_of(&record->spans[i]))
+            if (listed++ < KLX_MOST_SPAN_FIELDS && find_attr(record, field->key) == field)
+                visit(context, field->key, field->value);
 }
 
 const struct klx_field_reader klx_trace_reader = {read_field, read_attr, each_attr};

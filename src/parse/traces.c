@@ -26,17 +26,25 @@ static void emit(struct klx_parser *parser, const struct klx_open_trace *trace,
     klx_event_init(&event, record.depth ? KLX_TYPE_STEP : KLX_TYPE_TRACE, trace->time,
                    &klx_trace_reader, &record);
     if (duration >= 0)
-        klx_event_set(&event, KLX_F_DURATION, klx_value_duration(duration));
+        klx_event_set_duration(&event, KLX_F_DURATION, duration);
     if (record.depth && trace->total >= 0)
-        klx_event_set(&event, KLX_F_TOTAL, klx_value_duration(trace->total));
+        klx_event_set_duration(&event, KLX_F_TOTAL, trace->total);
     klx_emit(parser, &event, raw, klx_buf_view(&trace->speaker.component),
              klx_buf_view(&trace->speaker.stream));
+}
+
+static struct klx_span with_room(struct klx_span span, struct klx_span_fields *room)
+{
+    room->is_split = false;
+    span.split = room;
+    return span;
 }
 
 static void emit_all(struct klx_parser *parser, struct klx_open_trace *trace)
 {
     struct klx_span spans[DEEPEST + 1];
-    spans[0] = (struct klx_span){0};
+    struct klx_span_fields fields[DEEPEST + 1];
+    spans[0] = with_room((struct klx_span){0}, &fields[0]);
     size_t open = 0; /* nested traces; brackets tell, since a paste may lose the indentation */
     for (klx_str rest = klx_buf_view(&trace->lines); rest.len;) {
         klx_str raw = klx_str_cut(&rest, '\n');
@@ -45,14 +53,14 @@ static void emit_all(struct klx_parser *parser, struct klx_open_trace *trace)
         struct klx_trace_line line;
         klx_trace_line_parse(body_of(raw), &line);
         if (line.kind == KLX_TRACE_HEADER) {
-            spans[0] = line.span;
+            spans[0] = with_room(line.span, &fields[0]);
             trace->total = trace->total < 0 ? klx_trace_line_duration(&line) : trace->total;
         }
         if (line.kind < KLX_TRACE_NESTED || line.kind == KLX_TRACE_END)
             continue;
 
         size_t depth = KLX_MIN(open + 1, DEEPEST);
-        spans[depth] = line.span;
+        spans[depth] = with_room(line.span, &fields[depth]);
         klx_duration duration = klx_trace_line_duration(&line);
         if (duration >= 0)
             emit(parser, trace, (struct klx_trace_record){spans, depth, &parser->event_scratch},

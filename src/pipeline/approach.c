@@ -88,6 +88,11 @@ static bool other_clauses_hold(const struct hurdle *hurdle, struct klx_matcher *
     return true;
 }
 
+bool klx_tracker_needs(const struct klx_tracker *tracker, klx_type_id type)
+{
+    return tracker->hurdles[type].count > 0;
+}
+
 void klx_tracker_see_event(struct klx_tracker *tracker, struct klx_event *event)
 {
     KLX_EACH (hurdle, tracker->hurdles[event->type]) {

@@ -9,6 +9,7 @@ struct klx_tracker;
 struct klx_tracker *klx_tracker_new(const struct klx_ruleset *rules);
 void klx_tracker_free(struct klx_tracker *tracker);
 
+bool klx_tracker_needs(const struct klx_tracker *tracker, klx_type_id type);
 void klx_tracker_see_event(struct klx_tracker *tracker, struct klx_event *event);
 void klx_tracker_see_progress(struct klx_tracker *tracker, const struct klx_progress *progress);
 

@@ -6,6 +6,7 @@
 struct klx_collector {
     const struct klx_pass *pass;
     struct klx_alerts alerts;
+    bool *observed_types;
     struct klx_tracker *tracker;
     struct klx_history_types history_types;
     struct klx_history history;
@@ -17,6 +18,12 @@ struct klx_collector *klx_collector_new(const struct klx_pass *pass)
     collector->pass = pass;
     collector->tracker = klx_tracker_new(pass->rules);
     collector->history_types = klx_history_types_of(pass->rules);
+
+    size_t types = pass->rules->types.count;
+    bool wants_all = pass->wants_history || pass->observer.event;
+    collector->observed_types = klx_alloc(types, sizeof *collector->observed_types);
+    for (klx_type_id type = 0; type < types; type++)
+        collector->observed_types[type] = wants_all || klx_tracker_needs(collector->tracker, type);
     return collector;
 }
 
@@ -56,7 +63,7 @@ struct klx_engine_options klx_collector_options(struct klx_collector *collector,
         .labels = labels,
         .sink = klx_collector_take,
         .context = collector,
-        .observer = {see_event, see_progress, collector},
+        .observer = {see_event, see_progress, collector, collector->observed_types},
     };
 }
 
@@ -72,6 +79,7 @@ void klx_collector_hand_over(struct klx_collector *collector, struct klx_finding
     klx_history_merge(&findings->history, &collector->history, reading);
 
     free(collector->alerts.items);
+    free(collector->observed_types);
     klx_tracker_free(collector->tracker);
     klx_history_free(&collector->history);
     free(collector);

@@ -9,7 +9,8 @@
 /* A field in which literals are looked for. Each is tagged with its listener's index. */
 struct haystack {
     klx_field field;
-    const struct klx_finder *finder;
+    const struct klx_finder *finder;    /* of parts of it; or NULL */
+    KLX_LIST(struct klx_sought) wholes; /* values that it may have */
 };
 
 struct klx_audience {
@@ -62,7 +63,7 @@ static size_t words_for(const struct klx_audience *audience)
 
 struct haystack_draft {
     klx_field field;
-    KLX_VEC(struct klx_sought) literals;
+    KLX_VEC(struct klx_sought) parts, wholes;
 };
 
 typedef KLX_VEC(struct haystack_draft) haystack_vec;
@@ -76,7 +77,10 @@ static void add_clue(haystack_vec *haystacks, struct klx_arena *arena, const str
     if (i == haystacks->count)
         KLX_PUSH(*haystacks, (struct haystack_draft){.field = clue->haystack});
     klx_str literal = {klx_arena_strdup(arena, clue->literal), clue->literal.len};
-    KLX_PUSH(haystacks->items[i].literals, (struct klx_sought){literal, listener});
+    if (clue->whole)
+        KLX_PUSH(haystacks->items[i].wholes, (struct klx_sought){literal, listener});
+    else
+        KLX_PUSH(haystacks->items[i].parts, (struct klx_sought){literal, listener});
 }
 
 static void keep_haystacks(struct klx_audience *audience, struct klx_arena *arena,
@@ -84,10 +88,12 @@ static void keep_haystacks(struct klx_audience *audience, struct klx_arena *aren
 {
     KLX_VEC(struct haystack) haystacks = {0};
     KLX_EACH (draft, *drafts) {
-        KLX_PUSH(haystacks,
-                 (struct haystack){draft->field, klx_finder_build(arena, draft->literals.items,
-                                                                  draft->literals.count)});
-        free(draft->literals.items);
+        struct haystack haystack = {.field = draft->field};
+        if (draft->parts.count)
+            haystack.finder = klx_finder_build(arena, draft->parts.items, draft->parts.count);
+        free(draft->parts.items);
+        KLX_KEEP(arena, haystack.wholes, draft->wholes);
+        KLX_PUSH(haystacks, haystack);
     }
     KLX_KEEP(arena, audience->haystacks, haystacks);
     free(drafts->items);
@@ -142,6 +148,11 @@ struct klx_listeners klx_audience_all(const struct klx_ruleset *set, klx_type_id
     return set->private->audiences[type].all;
 }
 
+bool klx_has_listeners(const struct klx_ruleset *set, klx_type_id type)
+{
+    return klx_audience_all(set, type).count > 0;
+}
+
 /* The listeners that one event has woken. Most events wake none, and then allocate nothing. */
 struct roll_call {
     const struct klx_audience *audience;
@@ -175,15 +186,26 @@ static bool may_hide_text(klx_str raw)
     return false;
 }
 
+static klx_str text_of(struct klx_event *event, klx_field field)
+{
+    if (field.slot == KLX_F_ATTRS)
+        return klx_event_field(event, field).string;
+    const klx_value *value = klx_event_at(event, field.slot);
+    return value->kind == KLX_STRING ? value->string : (klx_str){0};
+}
+
 static void search_field(struct roll_call *call, const struct haystack *haystack,
                          struct klx_event *event)
 {
-    klx_value value = klx_event_field(event, haystack->field);
-    if (value.kind != KLX_STRING)
+    klx_str text = text_of(event, haystack->field);
+    KLX_EACH (whole, haystack->wholes)
+        if (klx_str_equal(text, whole->text))
+            wake(call, whole->tag);
+    if (!haystack->finder)
         return;
-    klx_finder_scan(haystack->finder, value.string, wake, call);
-    if (event->type != KLX_TYPE_LOG || haystack->field.slot != KLX_F_RAW ||
-        !may_hide_text(value.string))
+
+    klx_finder_scan(haystack->finder, text, wake, call);
+    if (event->type != KLX_TYPE_LOG || haystack->field.slot != KLX_F_RAW || !may_hide_text(text))
         return;
     klx_value message = klx_event_get(event, KLX_F_MESSAGE);
     if (message.kind == KLX_STRING)

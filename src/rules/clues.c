@@ -66,18 +66,28 @@ struct klx_clues klx_clues_in_text(struct klx_clue_search *search, klx_field fie
         return none;
     bool for_attr = field.slot == KLX_F_ATTRS;
     if (search->type != KLX_TYPE_LOG || (field.slot != KLX_F_MESSAGE && !for_attr))
-        return one_clue(search, (struct klx_clue){text, field, false});
+        return one_clue(search, (struct klx_clue){text, field, false, false});
 
     struct klx_clues best = none;
     while (text.len) {
         size_t length = 0;
         while (length < text.len && is_logged_as_it_is(text.ptr[length]))
             length++;
-        struct klx_clue piece = {klx_str_head(text, length), {.slot = KLX_F_RAW}, for_attr};
+        struct klx_clue piece = {klx_str_head(text, length), {.slot = KLX_F_RAW}, for_attr, false};
         best = klx_clues_of_both(best, one_clue(search, piece));
         text = klx_str_from(text, length + 1);
     }
     return best;
+}
+
+/* Only a level is compared whole: it has so few values that comparing each beats a search. */
+static struct klx_clues clues_in_literal(struct klx_clue_search *search,
+                                         const struct klx_expr *comparison, klx_str literal)
+{
+    klx_field field = comparison->field->field;
+    if (comparison->op == KLX_OP_EQUAL && field.slot == KLX_F_LEVEL)
+        return one_clue(search, (struct klx_clue){literal, field, .whole = true});
+    return klx_clues_in_text(search, field, literal);
 }
 
 static struct klx_clues clues_in_expr(struct klx_clue_search *search, const struct klx_expr *expr)
@@ -104,8 +114,8 @@ static struct klx_clues clues_in_expr(struct klx_clue_search *search, const stru
         if (expr->field->kind != KLX_STRING)
             return none;
         KLX_EACH (literal, expr->literals)
-            klx_alternatives_add(&alternatives, klx_clues_in_text(search, expr->field->field,
-                                                                  literal->value.string));
+            klx_alternatives_add(&alternatives,
+                                 clues_in_literal(search, expr, literal->value.string));
         return klx_alternatives_finish(search, &alternatives);
     default:
         return none;

@@ -11,6 +11,7 @@ struct klx_clue {
     klx_str literal;
     klx_field haystack;
     bool for_attr; /* it stands for a part of an `attrs.*` value */
+    bool whole;    /* the field must be exactly this, so there is no need to search it */
 };
 
 /* An event that has none of them is not wanted. With no clues at all, nothing is known. */

@@ -71,6 +71,20 @@ static klx_value choose(const struct klx_assignment *assignment, struct klx_matc
     return KLX_NO_VALUE;
 }
 
+klx_str klx_definition_constant(const struct klx_definition *definition, klx_slot slot)
+{
+    klx_str constant = {0};
+    KLX_EACH (assignment, definition->recipe->assignments) {
+        if (assignment->target.slot != slot)
+            continue;
+        const struct klx_choice *first = assignment->choices.items;
+        bool is_constant =
+            assignment->choices.count && !first->condition && first->constant.kind == KLX_STRING;
+        constant = is_constant ? first->constant.string : (klx_str){0};
+    }
+    return constant;
+}
+
 bool klx_definition_apply(const struct klx_definition *definition, struct klx_matcher *matcher,
                           struct klx_event *parent, struct klx_event *derived)
 {

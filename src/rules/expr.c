@@ -2,45 +2,59 @@
 #include "expr_tree.h"
 #include "regex.h"
 
-/* Missing unless it is, or is text that reads as, the field's kind. */
-static klx_value value_of(struct klx_event *event, const struct klx_named_field *field)
+/* NULL unless it is, or is text that reads as, the field's kind. It may be kept in `*spare`. */
+static inline const klx_value *value_of(struct klx_event *event,
+                                        const struct klx_named_field *field, klx_value *spare)
 {
-    klx_value value = klx_event_field(event, field->field);
-    if (value.kind == field->kind)
-        return value;
-    return value.kind == KLX_STRING ? klx_value_parse(value.string, field->kind) : KLX_NO_VALUE;
+    const klx_value *value = spare;
+    if (field->field.slot == KLX_F_ATTRS)
+        *spare = klx_event_field(event, field->field);
+    else
+        value = klx_event_at(event, field->field.slot);
+
+    if (value->kind == KLX_STRING && field->kind != KLX_STRING) {
+        *spare = klx_value_parse(value->string, field->kind);
+        value = spare;
+    }
+    return value->kind && value->kind == field->kind ? value : NULL;
 }
 
-static bool relates(enum klx_operator op, klx_value left, klx_value right)
+static inline bool relates(enum klx_operator op, const klx_value *left, const klx_value *right)
 {
     switch (op) {
     case KLX_OP_LESS:
-        return klx_value_compare(left, right) < 0;
+        return klx_value_compare(*left, *right) < 0;
     case KLX_OP_AT_MOST:
-        return klx_value_compare(left, right) <= 0;
+        return klx_value_compare(*left, *right) <= 0;
     case KLX_OP_GREATER:
-        return klx_value_compare(left, right) > 0;
+        return klx_value_compare(*left, *right) > 0;
     case KLX_OP_AT_LEAST:
-        return klx_value_compare(left, right) >= 0;
+        return klx_value_compare(*left, *right) >= 0;
     case KLX_OP_CONTAINS:
-        return klx_str_contains(left.string, right.string);
+        return klx_str_contains(left->string, right->string);
     case KLX_OP_STARTS:
-        return klx_str_starts(left.string, right.string);
+        return klx_str_starts(left->string, right->string);
     case KLX_OP_ENDS:
-        return klx_str_ends(left.string, right.string);
+        return klx_str_ends(left->string, right->string);
     default:
-        return left.kind == KLX_STRING ? klx_str_equal(left.string, right.string)
-                                       : klx_value_compare(left, right) == 0;
+        return left->kind == KLX_STRING ? klx_str_equal(left->string, right->string)
+                                        : klx_value_compare(*left, *right) == 0;
     }
 }
 
-bool klx_comparison_accepts(const struct klx_expr *comparison, klx_value value)
+static klx_value without_patch(const klx_value *version)
+{
+    return (klx_value){KLX_VERSION,
+                       .integer = version->integer & ~KLX_VERSION_OF(0, 0, UINT16_MAX)};
+}
+
+bool klx_comparison_accepts(const struct klx_expr *comparison, const klx_value *value)
 {
     KLX_EACH (literal, comparison->literals) {
-        klx_value left = value;
+        klx_value minor;
         if (literal->without_patch)
-            left.integer &= ~KLX_VERSION_OF(0, 0, UINT16_MAX);
-        if (relates(comparison->op, left, literal->value))
+            minor = without_patch(value);
+        if (relates(comparison->op, literal->without_patch ? &minor : value, &literal->value))
             return !comparison->negated;
     }
     return comparison->negated;
@@ -49,15 +63,16 @@ bool klx_comparison_accepts(const struct klx_expr *comparison, klx_value value)
 static bool comparison_holds(const struct klx_expr *expr, struct klx_matcher *matcher,
                              struct klx_event *event)
 {
-    klx_value value = value_of(event, expr->field);
-    if (!value.kind)
+    klx_value spares[2];
+    const klx_value *value = value_of(event, expr->field, &spares[0]);
+    if (!value)
         return false;
     if (expr->regex)
-        return klx_regex_matches(expr->regex, matcher, value.string) != expr->negated;
+        return klx_regex_matches(expr->regex, matcher, value->string) != expr->negated;
     if (!expr->other)
         return klx_comparison_accepts(expr, value);
-    klx_value other = value_of(event, expr->other);
-    return other.kind && relates(expr->op, value, other) != expr->negated;
+    const klx_value *other = value_of(event, expr->other, &spares[1]);
+    return other && relates(expr->op, value, other) != expr->negated;
 }
 
 bool klx_expr_holds(const struct klx_expr *expr, struct klx_matcher *matcher,

@@ -57,7 +57,7 @@ const struct klx_expr *klx_expr_join(struct klx_store *store, enum klx_operator 
 const struct klx_expr *klx_comparison_parse(struct klx_lexer *lexer);
 
 /* Whether a comparison with literals holds for a value of its kind. */
-bool klx_comparison_accepts(const struct klx_expr *comparison, klx_value value);
+bool klx_comparison_accepts(const struct klx_expr *comparison, const klx_value *value);
 
 /* The kind as which `expr`, which may be NULL, compares a field; or the field's own. */
 enum klx_kind klx_expr_kind_of(const struct klx_expr *expr, const struct klx_named_field *field);

@@ -4,6 +4,9 @@
  * scan passes through it at offsets with one remainder by the stride, so it is enough to index one
  * gram of the literal for each remainder. A sparse bit table turns away nearly every probe.
  *
+ * Long literals have wide grams, which are rarely alike, and shorter ones narrow grams. One walk
+ * over the text serves both.
+ *
  * One very short literal would shorten the stride for all. While there are few of those, they are
  * looked for apart, sixteen places at a time. */
 #include "finder.h"
@@ -38,9 +41,8 @@ struct gram {
     uint32_t next;   /* in its bucket, counted from 1; 0 ends it */
 };
 
-/* The literals that share a width. Short ones need narrow grams, which are more often alike. */
+/* The literals that share a width. */
 struct tier {
-    size_t stride; /* 0 if there are no literals */
     unsigned shift;
     uint64_t *bits;
     uint32_t *first_grams; /* counted from 1 */
@@ -53,6 +55,7 @@ struct opening {
 };
 
 struct klx_finder {
+    size_t stride;
     struct tier wide, narrow;
     struct {
         const struct klx_sought *items;
@@ -79,13 +82,13 @@ static inline uint64_t place_of(const struct tier *tier, const char *bytes, size
 
 /* Rules often share words. Taking the gram with the emptiest bucket keeps buckets short. */
 static void index_literal(struct tier *tier, const struct klx_sought *literal, size_t width,
-                          uint32_t *loads, uint32_t *gram_count)
+                          size_t stride, uint32_t *loads, uint32_t *gram_count)
 {
     size_t last = KLX_MIN(literal->text.len - width, FARTHEST_GRAM);
-    for (size_t remainder = 0; remainder < tier->stride; remainder++) {
+    for (size_t remainder = 0; remainder < stride; remainder++) {
         size_t best = remainder;
         uint64_t best_place = place_of(tier, literal->text.ptr + best, width);
-        for (size_t offset = best + tier->stride; offset <= last; offset += tier->stride) {
+        for (size_t offset = best + stride; offset <= last; offset += stride) {
             uint64_t place = place_of(tier, literal->text.ptr + offset, width);
             if (loads[place / 64] < loads[best_place / 64]) {
                 best = offset;
@@ -102,22 +105,24 @@ static void index_literal(struct tier *tier, const struct klx_sought *literal, s
     }
 }
 
-static struct tier build_tier(struct klx_arena *arena, const sought_vec *members, size_t width)
+static size_t longest_stride(const sought_vec *literals, size_t width)
 {
-    if (!members->count)
-        return (struct tier){0};
+    size_t stride = LONGEST_STRIDE;
+    KLX_EACH (literal, *literals)
+        stride = KLX_MIN(stride, literal->text.len - width + 1);
+    return stride;
+}
+
+static struct tier build_tier(struct klx_arena *arena, const sought_vec *members, size_t width,
+                              size_t stride)
+{
     const struct klx_sought *literals =
         klx_arena_copy(arena, members->items, members->count, sizeof *literals);
-    size_t stride = LONGEST_STRIDE;
-    KLX_EACH (literal, *members)
-        stride = KLX_MIN(stride, literal->text.len - width + 1);
-
     unsigned log_buckets = LOG_FEWEST_BUCKETS;
     while ((size_t)1 << log_buckets < members->count * stride)
         log_buckets++;
     size_t buckets = (size_t)1 << log_buckets;
     struct tier tier = {
-        .stride = stride,
         .shift = 64 - log_buckets - LOG_BITS_PER_BUCKET,
         .bits = klx_arena_alloc(arena, buckets, sizeof *tier.bits),
         .first_grams = klx_arena_alloc(arena, buckets, sizeof *tier.first_grams),
@@ -125,7 +130,7 @@ static struct tier build_tier(struct klx_arena *arena, const sought_vec *members
     };
     uint32_t *loads = klx_alloc(buckets, sizeof *loads), gram_count = 0;
     for (size_t i = 0; i < members->count; i++)
-        index_literal(&tier, &literals[i], width, loads, &gram_count);
+        index_literal(&tier, &literals[i], width, stride, loads, &gram_count);
     free(loads);
     return tier;
 }
@@ -176,8 +181,9 @@ const struct klx_finder *klx_finder_build(struct klx_arena *arena,
     if (!set_tiny_apart(finder, arena, &tiny))
         KLX_EACH (literal, tiny)
             KLX_PUSH(narrow, *literal);
-    finder->wide = build_tier(arena, &wide, WIDE);
-    finder->narrow = build_tier(arena, &narrow, NARROW);
+    finder->stride = longest_stride(&narrow, NARROW);
+    finder->wide = build_tier(arena, &wide, WIDE, finder->stride);
+    finder->narrow = build_tier(arena, &narrow, NARROW, finder->stride);
     free(wide.items);
     free(narrow.items);
     free(tiny.items);
@@ -190,17 +196,21 @@ struct scan {
     void *context;
 };
 
+/* Gram by gram from the end; the last may overlap the one before. */
+static inline bool resembles(const char *bytes, klx_str wanted, size_t width)
+{
+    for (size_t end = wanted.len; end > width; end -= width)
+        if (folded(bytes + end - width, width) != folded(wanted.ptr + end - width, width))
+            return false;
+    return folded(bytes, width) == folded(wanted.ptr, width);
+}
+
 static inline void try_literal(const struct scan *scan, const struct klx_sought *literal, size_t at)
 {
     klx_str wanted = literal->text;
-    if (at + wanted.len > scan->text.len)
-        return;
-    /* Piece by piece from the end; the last piece may overlap the one before. */
     const char *bytes = scan->text.ptr + at;
-    for (size_t end = wanted.len; end > NARROW; end -= NARROW)
-        if (folded(bytes + end - NARROW, NARROW) != folded(wanted.ptr + end - NARROW, NARROW))
-            return;
-    if (folded(bytes, NARROW) == folded(wanted.ptr, NARROW))
+    if (at + wanted.len <= scan->text.len &&
+        (wanted.len >= WIDE ? resembles(bytes, wanted, WIDE) : resembles(bytes, wanted, NARROW)))
         scan->found(scan->context, literal->tag);
 }
 
@@ -215,18 +225,31 @@ __attribute__((noinline)) static void try_place(const struct tier *tier, uint64_
     }
 }
 
-/* Inlined, so that each width is a constant and a gram is one load. */
-__attribute__((always_inline)) static inline void scan_tier(const struct tier *shared,
-                                                            const struct scan *scan, size_t width)
+static inline bool has_bit(const struct tier *tier, uint64_t place)
 {
-    const struct tier tier = *shared; /* a copy that the callback is known not to change */
+    return __builtin_expect((tier->bits[place / 64] >> place % 64 & 1) != 0, 0);
+}
+
+static void scan_grams(const struct klx_finder *finder, const struct scan *scan)
+{
+    /* Copies, which the callback is known not to change. */
+    const struct tier wide = finder->wide, narrow = finder->narrow;
     const klx_str text = scan->text;
-    if (!tier.stride || text.len < width)
-        return;
-    for (size_t at = 0; at <= text.len - width; at += tier.stride) {
-        uint64_t place = place_of(&tier, text.ptr + at, width);
-        if (__builtin_expect((tier.bits[place / 64] >> place % 64 & 1) != 0, 0))
-            try_place(shared, place, scan, at);
+    const size_t stride = finder->stride;
+
+    size_t at = 0;
+    for (; at + WIDE <= text.len; at += stride) {
+        uint64_t place = place_of(&wide, text.ptr + at, WIDE);
+        if (has_bit(&wide, place))
+            try_place(&finder->wide, place, scan, at);
+        place = place_of(&narrow, text.ptr + at, NARROW);
+        if (has_bit(&narrow, place))
+            try_place(&finder->narrow, place, scan, at);
+    }
+    for (; at + NARROW <= text.len; at += stride) {
+        uint64_t place = place_of(&narrow, text.ptr + at, NARROW);
+        if (has_bit(&narrow, place))
+            try_place(&finder->narrow, place, scan, at);
     }
 }
 
@@ -280,8 +303,7 @@ void klx_finder_scan(const struct klx_finder *finder, klx_str text,
                      void (*found)(void *context, size_t tag), void *context)
 {
     struct scan scan = {text, found, context};
-    scan_tier(&finder->wide, &scan, WIDE);
-    scan_tier(&finder->narrow, &scan, NARROW);
+    scan_grams(finder, &scan);
     if (finder->tiny.count && text.len >= NARROW)
         scan_tiny(finder, &scan);
 }

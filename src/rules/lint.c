@@ -77,7 +77,7 @@ static bool excludes(const struct klx_expr *a, const struct klx_expr *b)
     if (a->literals.count > MOST_CLAUSES_COMPARED)
         return false;
     KLX_EACH (literal, a->literals)
-        if (klx_comparison_accepts(b, literal->value))
+        if (klx_comparison_accepts(b, &literal->value))
             return false;
     return true;
 }

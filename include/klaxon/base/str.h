@@ -53,7 +53,7 @@ static inline klx_str klx_str_from(klx_str text, size_t count)
 
 static inline bool klx_str_equal(klx_str a, klx_str b)
 {
-    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
+    return a.len == b.len && (b.len == 0 || memcmp(a.ptr, b.ptr, b.len) == 0);
 }
 
 static inline bool klx_str_is(klx_str text, const char *other)
@@ -63,7 +63,7 @@ static inline bool klx_str_is(klx_str text, const char *other)
 
 static inline bool klx_str_starts(klx_str text, klx_str prefix)
 {
-    return klx_str_equal(klx_str_head(text, prefix.len), prefix);
+    return text.len >= prefix.len && klx_str_equal((klx_str){text.ptr, prefix.len}, prefix);
 }
 
 static inline bool klx_str_ends(klx_str text, klx_str suffix)
@@ -111,7 +111,12 @@ bool klx_str_contains(klx_str text, klx_str part);
 
 /* Removes and returns what precedes the first `separator`, which is dropped. Without one, that is
  * all of `*text`. */
-klx_str klx_str_cut(klx_str *text, char separator);
+static inline klx_str klx_str_cut(klx_str *text, char separator)
+{
+    klx_str head = klx_str_head(*text, klx_str_find_byte(*text, separator));
+    *text = klx_str_from(*text, head.len + 1);
+    return head;
+}
 
 /* Without the white space at either end. */
 klx_str klx_str_trim(klx_str text);

@@ -33,6 +33,8 @@ struct klx_observer {
      * when a deadline makes a trigger hold, and when `not_followed_by` gets its answer. */
     void (*progress)(void *context, const struct klx_progress *progress);
     void *context;
+    /* By type, whether `event` has a use for it; NULL for all. It must outlive the engine. */
+    const bool *types;
 };
 
 struct klx_engine_options {

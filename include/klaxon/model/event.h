@@ -21,7 +21,7 @@ struct klx_binding {
 };
 
 /* An event and every string in it are borrowed until the next record. Read fields only through
- * klx_event_get() and klx_event_field(). */
+ * the functions below. */
 struct klx_event {
     klx_type_id type;
     klx_time time;
@@ -34,13 +34,29 @@ struct klx_event {
     /* A base event has these. */
     const struct klx_field_reader *reader; /* NULL if every field was set */
     void *record;
-    uint64_t known; /* a bit for each entry of `values` that is filled in */
+    uint64_t known; /* a bit for each entry of `values` that is filled in; 0 if derived */
     klx_value values[KLX_BASE_SLOTS];
 };
 
 static inline void klx_event_set(struct klx_event *event, klx_slot slot, klx_value value)
 {
     event->values[slot] = value;
+    event->known |= UINT64_C(1) << slot;
+}
+
+/* These two write in place. A value that is built on the stack and then copied stalls the CPU. */
+static inline void klx_event_set_string(struct klx_event *event, klx_slot slot, klx_str string)
+{
+    event->values[slot].kind = KLX_STRING;
+    event->values[slot].string = string;
+    event->known |= UINT64_C(1) << slot;
+}
+
+static inline void klx_event_set_duration(struct klx_event *event, klx_slot slot,
+                                          klx_duration duration)
+{
+    event->values[slot].kind = KLX_DURATION;
+    event->values[slot].integer = duration;
     event->known |= UINT64_C(1) << slot;
 }
 
@@ -66,10 +82,23 @@ static inline void klx_event_derive(struct klx_event *event, klx_type_id type,
     event->parent = parent;
     event->bindings = bindings;
     event->binding_count = binding_count;
+    event->known = 0;
 }
 
-/* The value in `slot`, which is not KLX_F_ATTRS; missing if the event has none. */
-klx_value klx_event_get(struct klx_event *event, klx_slot slot);
+/* Where the value in `slot`, which is not KLX_F_ATTRS, is kept. It is missing if the event has
+ * none. Call it through klx_event_at(). */
+const klx_value *klx_event_look_up(struct klx_event *event, klx_slot slot);
+
+static inline const klx_value *klx_event_at(struct klx_event *event, klx_slot slot)
+{
+    bool is_known = slot < KLX_BASE_SLOTS && event->known >> slot & 1;
+    return is_known ? &event->values[slot] : klx_event_look_up(event, slot);
+}
+
+static inline klx_value klx_event_get(struct klx_event *event, klx_slot slot)
+{
+    return *klx_event_at(event, slot);
+}
 
 /* The value of any field, `attrs.*` included. */
 klx_value klx_event_field(struct klx_event *event, klx_field field);

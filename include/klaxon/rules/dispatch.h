@@ -42,6 +42,12 @@ struct klx_definition {
     const struct klx_recipe *recipe; /* its `extract`, `set`, `classify` and `types` */
 };
 
+/* The string to which a definition always sets a field; empty if it is not always the same. */
+klx_str klx_definition_constant(const struct klx_definition *definition, klx_slot slot);
+
+/* Whether any rule, signal or definition names the type. */
+bool klx_has_listeners(const struct klx_ruleset *set, klx_type_id type);
+
 /* Makes `derived` from `parent`, for which the `where` holds. False if an `extract` does not
  * match. The fields last until the matcher is reset. */
 bool klx_definition_apply(const struct klx_definition *definition, struct klx_matcher *matcher,
