@@ -138,13 +138,26 @@ static bool needs_health_check(const struct klx_channel *channel, size_t index, 
            !klx_outbox_pending(&channel->outbox, index, now);
 }
 
+static klx_mono visit_due_at(const struct klx_channel *channel, size_t index)
+{
+    return klx_kind_of(&channel->receiver)->status_url ? channel->replicas[index].visit_at
+                                                       : KLX_MONO_NEVER;
+}
+
+static enum klx_errand idle_errand(const struct klx_channel *channel, size_t index, klx_mono now)
+{
+    if (needs_health_check(channel, index, now))
+        return KLX_ERRAND_HEALTH;
+    return klx_mono_reached(now, visit_due_at(channel, index)) ? KLX_ERRAND_VISIT : KLX_ERRAND_NONE;
+}
+
 static enum klx_errand errand_due(const struct klx_channel *channel, size_t index, klx_mono now)
 {
     const struct klx_replica *replica = &channel->replicas[index];
     if (!klx_mono_reached(now, klx_replica_ready_at(replica)))
         return KLX_ERRAND_NONE;
     if (!klx_mono_reached(now, klx_outbox_due_at(&channel->outbox, index, now)))
-        return needs_health_check(channel, index, now) ? KLX_ERRAND_HEALTH : KLX_ERRAND_NONE;
+        return idle_errand(channel, index, now);
     /* An end that is too far ahead cannot be taken back, so the time is asked first. */
     if (klx_kind_of(&channel->receiver)->status_url &&
         klx_mono_reached(now, replica->clock_good_until))
@@ -179,6 +192,7 @@ klx_mono klx_channel_wake_at(const struct klx_channel *channel, klx_mono now)
     for (size_t i = 0; i < channel->replica_count; i++) {
         klx_mono due =
             needs_health_check(channel, i, now) ? now : klx_outbox_due_at(&channel->outbox, i, now);
+        due = klx_mono_earlier(due, visit_due_at(channel, i));
         wake = klx_mono_earlier(wake,
                                 klx_mono_later(due, klx_replica_ready_at(&channel->replicas[i])));
     }
@@ -288,6 +302,8 @@ bool klx_channel_answered(struct klx_channel *channel, size_t index,
     }
     if (errand == KLX_ERRAND_POST)
         return post_answered(channel, index, response, now.mono);
+    if (errand == KLX_ERRAND_VISIT)
+        return false;
 
     /* Even an error page tells the time, and a gateway may let nothing through but posts. */
     if (errand == KLX_ERRAND_CLOCK ? !response->status : response->problem[0] != '\0')

@@ -4,6 +4,7 @@
 #define LONGEST_BACKOFF (15 * KLX_SECOND)
 #define LONGEST_RETRY_AFTER KLX_HOUR
 #define WITHOUT_DNS_FOR (5 * KLX_MINUTE)
+#define VISIT_EVERY (2 * KLX_MINUTE)
 
 /* The monotonic clock stands still while a virtual machine does, so a reading is not kept long. */
 #define CLOCK_GOOD_FOR (5 * KLX_MINUTE)
@@ -27,6 +28,7 @@ klx_mono klx_replica_ready_at(const struct klx_replica *replica)
 void klx_replica_note_route(struct klx_replica *replica, const struct klx_http_response *response,
                             klx_mono now)
 {
+    replica->visit_at = klx_mono_add(now, VISIT_EVERY);
     if (response->peer.host)
         replica->peer = response->peer;
     else if (response->unresolved && klx_mono_reached(now, replica->without_dns_until))

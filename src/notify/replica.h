@@ -23,6 +23,7 @@ enum klx_errand {
     KLX_ERRAND_NONE,
     KLX_ERRAND_CLOCK,  /* ask for its status, to learn the time before posting */
     KLX_ERRAND_HEALTH, /* the same, to learn that it is back when there is nothing to post */
+    KLX_ERRAND_VISIT,  /* the same, to know its address before the first alert needs it */
     KLX_ERRAND_POST,
 };
 
@@ -39,6 +40,7 @@ struct klx_replica {
     klx_mono backoff_until; /* our own choice */
 
     struct klx_peer peer;       /* where it last answered */
+    klx_mono visit_at;          /* when that is next looked into, unless a request comes first */
     klx_mono without_dns_until; /* that address is used, since its name did not resolve */
 
     struct klx_remote_clock clock;

@@ -93,6 +93,22 @@ def test_the_address_that_last_worked_outlasts_dns(tmp_path, mode):
             alarm.wait_for(lambda: "attic" in str(named.alerts()), "delivery without DNS")
 
 
+def test_the_very_first_alert_outlasts_dns(tmp_path):
+    with Receiver(clock_offset=600) as named:
+        receiver = entry("alertmanager", f"http://alerts.invalid:{named.port}", proxy="")
+        alarm = Alarm(tmp_path, receiver, env=weather(tmp_path))
+        alarm.replace("resolver", "loopback")
+        with alarm:
+            alarm.wait_for(
+                lambda: (alarm.metric("klaxon_clock_skew_seconds") or 0) > 500, "an answer"
+            )
+            alarm.replace("resolver", "fail")
+            for connection in list(named.connections):
+                connection.shutdown(socket.SHUT_RDWR)
+            alarm.fire("hall")
+            alarm.wait_for(named.alerts, "delivery without DNS")
+
+
 def test_an_alert_that_alertmanager_refuses_keeps_no_other_out(tmp_path):
     def has_poison(batch):
         return any(alert["labels"]["room"] == "poison" for alert in batch)

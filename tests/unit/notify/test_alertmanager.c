@@ -90,7 +90,17 @@ static void a_short_episode_is_held_then_resolved_then_forgotten(void **state)
     assert_int_equal(stage->posts.items[6].at, 6 * MINUTE);
     assert_int_equal(last_accepted(stage, 0)->at, 10 * MINUTE);
     assert_int_equal(stage->checkpoints, 2);
-    assert_int_equal(klx_channel_wake_at(stage->channel, stage_now(stage).mono).ns, INT64_MAX);
+    assert_int_equal(stage_stats(stage).alerts, 0);
+}
+
+static void an_idle_replica_is_visited_but_not_blamed(void **state)
+{
+    stage->servers[1].status = DOWN;
+    stage_run(stage, 5 * MINUTE);
+    assert_int_equal(stage->servers[0].requests, 3);
+    assert_int_equal(stage->servers[1].requests, 3);
+    assert_int_equal(stage->posts.count, 0);
+    assert_false(stage_stats(stage).replicas[1].failing);
 }
 
 static void the_hold_counts_from_the_first_acceptance(void **state)
@@ -405,6 +415,7 @@ int main(void)
         WITH(two_replicas, a_returning_replica_gets_current_state_only),
         WITH(two_replicas, a_hanging_replica_holds_up_no_other),
         WITH(two_replicas, failures_back_off_and_end_without_an_alert),
+        WITH(two_replicas, an_idle_replica_is_visited_but_not_blamed),
         WITH(two_replicas, each_replica_is_posted_to_by_its_own_clock),
         WITH(one_replica, a_step_of_its_clock_is_corrected_at_once),
         WITH(one_replica, a_start_in_the_future_is_clamped_once),
