@@ -29,7 +29,14 @@ extern const struct klx_field_reader klx_log_reader;
 /* Whether a klog body is a quoted message and pairs, as opposed to the output of a printf. */
 bool klx_is_structured(klx_str body);
 
+enum klx_audit_dialect {
+    KLX_AUDIT_NATIVE,
+    KLX_AUDIT_AKS, /* a row of the AKSAudit table */
+    KLX_AUDIT_GKE, /* an entry of Cloud Audit Logs */
+};
+
 struct klx_audit_record {
+    enum klx_audit_dialect dialect;
     klx_str raw;
     klx_str received, staged; /* the values of its two timestamps */
     struct klx_arena *scratch;
@@ -70,6 +77,9 @@ struct klx_target {
 };
 
 struct klx_target klx_target_of_url(klx_str url);
+
+/* `path` is what follows the group and version: "namespaces/default/pods/web". */
+struct klx_target klx_target_of_path(klx_str path);
 
 /* `listing` says that the key is the prefix of many objects. */
 struct klx_target klx_target_of_key(klx_str key, bool listing);

@@ -93,6 +93,7 @@ static const struct row {
     OWN("start_time", TIME, 14),
     OWN("time_local", TIME, 12),
     SHIPPED("textpayload", TEXT, 4),
+    OWN("protopayload", CLOUD_AUDIT, 1),
     OWN("time_iso8601", TIME, 13),
     OWN("_systemd_unit", PROGRAM, 7),
     OWN("containername", PROGRAM, 2),
@@ -105,7 +106,9 @@ static const struct row {
     OWN("container_name", PROGRAM, 1),
     SHIPPED("sourcelocation", SOURCE_LOCATION, 1),
     OWN("stagetimestamp", STAGED, 1),
+    OWN("stagereceivedtime", STAGED, 2),
     OWN("syslog_identifier", PROGRAM, 6),
+    OWN("requestreceivedtime", RECEIVED, 2),
     SHIPPED("__realtime_timestamp", TIME, 5),
     OWN("requestreceivedtimestamp", RECEIVED, 1),
 };

@@ -13,8 +13,9 @@ enum klx_role {
     KLX_KEY_AUDIT_ID,
     KLX_KEY_RECEIVED,
     KLX_KEY_STAGED,
-    KLX_KEY_PROCESS, /* a pod or a log stream */
-    KLX_KEY_PROGRAM, /* a container, a unit or a component */
+    KLX_KEY_CLOUD_AUDIT, /* what GKE makes of an audit record */
+    KLX_KEY_PROCESS,     /* a pod or a log stream */
+    KLX_KEY_PROGRAM,     /* a container, a unit or a component */
     KLX_KEY_HOST,
     KLX_KEY_PIPE,
     KLX_KEY_SOURCE_FILE,

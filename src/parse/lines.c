@@ -3,9 +3,12 @@
 #define ESCAPE '\x1b'
 #define BOM "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
+#define LEFT_QUOTE "\xe2\x80\x9c"
+#define RIGHT_QUOTE "\xe2\x80\x9d"
+#define RECORD_SEPARATOR '\x1e' /* starts each object of a JSON sequence */
 
-/* A line without these bytes needs no cleaning. The last is the first of a no-break space. */
-static const char stains[] = {'\r', ESCAPE, '\xc2'};
+/* A line without these bytes needs no cleaning. The last two start the characters below. */
+static const char stains[] = {'\r', ESCAPE, '\xc2', '\xe2'};
 
 /* Removes "\e[1;31m" and its like, or else just the escape. */
 static void eat_escape(klx_str *text)
@@ -32,26 +35,46 @@ klx_str klx_without_colour(klx_str line, struct klx_buf *out)
     return klx_buf_view(out);
 }
 
-/* Web pages keep klog's padding as no-break spaces. */
-static klx_str with_plain_spaces(klx_str line, struct klx_buf *out)
+/* Web pages keep klog's padding as no-break spaces. Editors curl quotes, and then leave no straight
+ * one; beside those, a curled one is what was logged. */
+static klx_str without_typography(klx_str line, struct klx_buf *out)
 {
-    const klx_str space = KLX_STR(NO_BREAK_SPACE);
-    size_t at = klx_str_find(line, space);
-    if (at == KLX_NOT_FOUND)
-        return line;
-    for (; at != KLX_NOT_FOUND; at = klx_str_find(line, space)) {
-        klx_buf_add(out, klx_str_head(line, at));
-        klx_buf_add_byte(out, ' ');
-        line = klx_str_from(line, at + space.len);
+    bool curled = klx_str_find_byte(line, '"') == KLX_NOT_FOUND;
+    for (klx_str plain; (plain = klx_until_any(line, "\xc2\xe2")).len < line.len;) {
+        klx_buf_add(out, plain);
+        line = klx_str_from(line, plain.len);
+        if (klx_str_eat(&line, KLX_STR(NO_BREAK_SPACE))) {
+            klx_buf_add_byte(out, ' ');
+        } else if (curled && (klx_str_eat(&line, KLX_STR(LEFT_QUOTE)) ||
+                              klx_str_eat(&line, KLX_STR(RIGHT_QUOTE)))) {
+            klx_buf_add_byte(out, '"');
+        } else {
+            klx_buf_add_byte(out, line.ptr[0]);
+            line = klx_str_from(line, 1);
+        }
     }
+    if (out->len == 0)
+        return line;
     klx_buf_add(out, line);
     return klx_buf_view(out);
+}
+
+/* Slack and Jira close a block of code on its last line. */
+static klx_str without_fence(klx_str line)
+{
+    static const klx_str fences[] = {KLX_STR_INIT("```"), KLX_STR_INIT("{code}"),
+                                     KLX_STR_INIT("{noformat}")};
+    for (size_t i = 0; klx_is_one_of(klx_last(line), "`}") && i < KLX_COUNT(fences); i++)
+        if (klx_str_ends(line, fences[i]) && klx_str_trim(line).len > 2 * fences[i].len)
+            return klx_str_head(line, line.len - fences[i].len);
+    return line;
 }
 
 static void pass_on(struct klx_parser *parser, klx_str line)
 {
     /* `cat` leaves a mark at the start of each file, and `copytruncate` a hole of zeros. */
-    while (klx_eat_byte(&line, '\0') || klx_str_eat(&line, KLX_STR(BOM)))
+    while (klx_eat_byte(&line, '\0') || klx_eat_byte(&line, RECORD_SEPARATOR) ||
+           klx_str_eat(&line, KLX_STR(BOM)))
         continue;
     while (line.len && line.ptr[line.len - 1] == '\0')
         line.len--;
@@ -61,23 +84,23 @@ static void pass_on(struct klx_parser *parser, klx_str line)
             line = klx_str_from(line, at);
         }
     }
-    klx_wrap_line(parser, line);
+    klx_wrap_line(parser, parser->options.live ? line : without_fence(line));
 }
 
 static void clean_and_pass_on(struct klx_parser *parser, klx_str line, bool terminated)
 {
-    struct klx_buf spaced = {0};
+    struct klx_buf plain = {0};
     line = klx_without_colour(klx_strip_end(line, "\r"), &parser->lines.clean);
     if (!parser->options.live)
-        line = with_plain_spaces(line, &spaced);
+        line = without_typography(line, &plain);
 
-    /* A lone CR ends lines only in a file that has no LF to do it. */
-    bool by_cr = !terminated && parser->lines.number == 1;
+    /* A lone CR ends lines only in a file that has no LF to do it, or one that an editor added. */
+    bool by_cr = parser->lines.number == 1 && (!terminated || !parser->options.live);
     pass_on(parser, by_cr ? klx_str_cut(&line, '\r') : line);
     for (; by_cr && line.len; parser->stats.lines++)
         pass_on(parser, klx_str_cut(&line, '\r'));
     klx_recycle(parser, &parser->lines.clean);
-    klx_buf_free(&spaced);
+    klx_buf_free(&plain);
 }
 
 static void count_line(struct klx_parser *parser)

@@ -3,6 +3,7 @@
  * what follows them is the program's own text, whatever it looks like. */
 #include "prefix.h"
 
+#include "keys.h"
 #include "members.h"
 
 enum {
@@ -156,14 +157,61 @@ static bool eat_syslog(struct walk *walk, struct klx_stamp stamp, struct klx_pre
     klx_str program = klx_until_any(tag, "[:");
     bool has_pid = klx_str_ends(tag, KLX_STR("]:")) && klx_is_digit(klx_peek(tag, tag.len - 3));
     bool likely = !stamp.dated || klx_component_in(program).len || klx_str_is(program, "kernel");
-    if (klx_last(tag) != ':' || !program.len || klx_str_is(program, "Trace") ||
-        (!has_pid && (!host.len || !likely)) || klx_level_of(program) ||
-        (host.len && (!klx_is_alnum(host.ptr[0]) || klx_level_of(host))))
+    if (klx_last(tag) != ':' || !program.len || klx_is_object(program) ||
+        klx_str_is(program, "Trace") || (!has_pid && (!host.len || !likely)) ||
+        klx_level_of(program) || (host.len && (!klx_is_alnum(host.ptr[0]) || klx_level_of(host))))
         return false;
 
     klx_envelope_name_host(&walk->envelope, host, program, walk->scratch);
     rest = klx_str_from(rest, tag.len);
     klx_eat_byte(&rest, ' ');
+    *prefix = (struct klx_prefix){.kind = KLX_PREFIX_SYSLOG, .content = rest};
+    return true;
+}
+
+/* Removes `[origin ip="10.0.0.1"]` or `{pod="etcd-1"}`, and returns what is in the brackets. */
+static klx_str eat_labels(klx_str *text)
+{
+    klx_str start = klx_str_head(*text, KLX_LONGEST_PREFIX);
+    if (!klx_is_one_of(klx_peek(start, 0), "[{") || klx_last(klx_until_any(start, "\"]}")) != '=')
+        return (klx_str){0};
+    size_t length = klx_bracketed_length(start);
+    if (length == KLX_NOT_FOUND)
+        return (klx_str){0};
+    *text = klx_str_from(*text, length);
+    return (klx_str){start.ptr + 1, length - 2};
+}
+
+/* logcli prints the labels in which its streams differ. */
+static void name_from_labels(struct walk *walk, klx_str labels)
+{
+    klx_str pod = {0}, container = {0};
+    for (struct klx_pair pair; klx_pair_next(&labels, &pair); klx_eat_any(&labels, ", ")) {
+        enum klx_role role = klx_key_of(pair.key).role;
+        if (role == KLX_KEY_PROCESS)
+            pod = klx_unquote(pair.value, walk->scratch);
+        else if (role == KLX_KEY_PROGRAM)
+            container = klx_unquote(pair.value, walk->scratch);
+    }
+    klx_envelope_name(&walk->envelope, pod, container, walk->scratch);
+}
+
+/* After "<30>1" and a stamp: " host program pid id data ". */
+static bool eat_rfc5424(struct walk *walk, struct klx_prefix *prefix)
+{
+    klx_str rest = walk->rest;
+    if (walk->count != 1 || klx_peek(walk->words[0], 0) != '<' ||
+        !klx_str_ends(walk->words[0], KLX_STR(">1")) || !klx_eat_byte(&rest, ' '))
+        return false;
+    klx_str host = klx_str_cut(&rest, ' '), program = klx_str_cut(&rest, ' ');
+    klx_str_cut(&rest, ' ');
+    klx_str_cut(&rest, ' ');
+    if (!klx_eat_byte(&rest, '-'))
+        while (klx_is_array(rest))
+            rest = klx_str_from(rest, klx_bracketed_length(rest));
+    klx_eat_byte(&rest, ' ');
+    klx_str_eat(&rest, KLX_STR("\xef\xbb\xbf"));
+    klx_envelope_name_host(&walk->envelope, host, program, walk->scratch);
     *prefix = (struct klx_prefix){.kind = KLX_PREFIX_SYSLOG, .content = rest};
     return true;
 }
@@ -261,7 +309,13 @@ static bool step(struct walk *walk, struct klx_prefix *prefix)
     if (eat_stamp(walk, &stamp)) {
         bool cri = eat_cri(walk->rest, &stamp, prefix);
         klx_stamp_refine(&walk->envelope.stamp, stamp);
-        return cri || (!after_level && eat_syslog(walk, stamp, prefix));
+        return cri || eat_rfc5424(walk, prefix) ||
+               (!after_level && eat_syslog(walk, stamp, prefix));
+    }
+    klx_str labels = eat_labels(&walk->rest);
+    if (labels.len) {
+        name_from_labels(walk, labels);
+        return false;
     }
     klx_str word = klx_is_string(walk->rest) ? eat_cell(walk) : eat_word(walk);
     if (eat_name(walk, word)) {
@@ -336,6 +390,13 @@ static bool eat_number(klx_str *text)
     return true;
 }
 
+/* grep writes a dash for its colon before a line of context, and spaces at the end may be lost. */
+static bool eat_like(klx_str *text, char known)
+{
+    return klx_eat_byte(text, known) || (known == ':' && klx_eat_byte(text, '-')) ||
+           (known == '-' && klx_eat_byte(text, ':')) || (!text->len && klx_is_space(known));
+}
+
 bool klx_prefix_eat_like(klx_str *line, klx_str known, struct klx_envelope *envelope,
                          struct klx_arena *scratch)
 {
@@ -344,7 +405,7 @@ bool klx_prefix_eat_like(klx_str *line, klx_str known, struct klx_envelope *enve
         if (eat_number(&known)) {
             if (!eat_number(&rest))
                 return false;
-        } else if (klx_eat_byte(&rest, known.ptr[0]) || (!rest.len && klx_is_space(known.ptr[0]))) {
+        } else if (eat_like(&rest, known.ptr[0])) {
             known = klx_str_from(known, 1);
         } else {
             return false;

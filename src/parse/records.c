@@ -171,6 +171,26 @@ static bool is_prose(klx_str line)
            (klx_is_letter(klx_peek(line, 0)) && klx_is_one_of(klx_last(line), ".!:"));
 }
 
+/* The lines that Kubernetes and Go are known to print below a message without indenting them. */
+static bool is_known_sequel(klx_str line)
+{
+    return klx_str_starts(line, KLX_STR("[-]")) || klx_str_starts(line, KLX_STR("[+]")) ||
+           klx_str_starts(line, KLX_STR("[signal ")) || klx_str_is(line, "Impacted events:");
+}
+
+static bool looks_continued(klx_str line)
+{
+    return klx_is_one_of(line.ptr[0], " \t}])");
+}
+
+/* A paste may have gained an empty line after each. Whether the record is plainly not over. */
+static bool goes_on_after_blank(const struct klx_held *held, klx_str line)
+{
+    bool has_lines = klx_str_find_byte(klx_buf_view(&held->text), '\n') != KLX_NOT_FOUND;
+    return held->blanks == 1 && !held->in_dump && held->doubtful_lines == 0 &&
+           (is_known_sequel(line) || (looks_continued(line) && (has_lines || is_open_ended(held))));
+}
+
 static bool same_speaker(const struct klx_held *held, const struct klx_envelope *envelope)
 {
     return !envelope->stream.len ||
@@ -193,11 +213,12 @@ static enum kinship kinship_of(const struct klx_parser *parser, klx_str line,
     if (starts_dump(line) || (held->in_dump && is_stack_frame(line)))
         return PART;
     if (held->blanks)
-        return APART;
+        return goes_on_after_blank(held, line) ? PART : APART;
 
     bool timed = envelope->stamp.grain != 0;
     bool pasted = !timed && !parser->options.live;
-    if (pasted && is_prose(line) && (!held->in_block || line.ptr[0] == '`'))
+    if (pasted && is_prose(line) && !is_known_sequel(line) &&
+        (!held->in_block || line.ptr[0] == '`'))
         return APART;
     if (is_open_ended(held))
         return PART;
@@ -205,8 +226,7 @@ static enum kinship kinship_of(const struct klx_parser *parser, klx_str line,
     klx_str body = klx_str_from(klx_buf_view(&held->text), held->body_at);
     if (is_klog && klx_is_structured(body))
         return APART;
-    if (klx_is_one_of(line.ptr[0], " \t}])") || klx_str_starts(line, KLX_STR("[-]")) ||
-        klx_str_starts(line, KLX_STR("[+]")) || klx_str_starts(line, KLX_STR("[signal ")))
+    if (looks_continued(line) || is_known_sequel(line))
         return PART;
     if (!timed)
         return pasted ? DOUBTFUL : PART;
@@ -225,11 +245,12 @@ static void extend(struct klx_parser *parser, klx_str line, enum kinship kinship
         held->sure_length = held->text.len;
         held->first_doubtful = parser->lines.number;
     }
-    for (size_t i = 0; i <= KLX_MIN(held->blanks, MOST_BLANKS); i++)
+    held->in_dump |= starts_dump(line);
+    size_t blanks = held->in_dump ? KLX_MIN(held->blanks, MOST_BLANKS) : 0;
+    for (size_t i = 0; i <= blanks; i++)
         klx_buf_add_byte(&held->text, '\n');
     klx_buf_add(&held->text, without_padding(line));
     held->blanks = 0;
-    held->in_dump |= starts_dump(line);
     if (klx_str_starts(line, KLX_STR(" >")) || klx_str_starts(line, KLX_STR(">")))
         held->in_block = held->in_block && opens_block(line);
 }

@@ -3,15 +3,19 @@
 
 struct klx_target klx_target_of_url(klx_str url)
 {
-    struct klx_target target = {0};
     klx_str path = klx_str_cut(&url, '?');
     if (klx_str_eat(&path, KLX_STR("/apis/")))
         klx_str_cut(&path, '/');
     else if (!klx_str_eat(&path, KLX_STR("/api/")))
-        return target;
+        return (struct klx_target){0};
     klx_str_cut(&path, '/');
     klx_str_eat(&path, KLX_STR("watch/"));
+    return klx_target_of_path(path);
+}
 
+struct klx_target klx_target_of_path(klx_str path)
+{
+    struct klx_target target = {0};
     klx_str inside = path;
     if (klx_str_eat(&inside, KLX_STR("namespaces/"))) {
         target.namespace = klx_str_cut(&inside, '/');

@@ -196,6 +196,17 @@ static bool read_heading(struct klx_parser *parser, klx_str line)
     return true;
 }
 
+/* Markdown's `code` and | cells |, and the frame of k9s, have a mark at the other end too. */
+static klx_str without_closing_mark(klx_str content, klx_str prefix)
+{
+    const klx_str frame = KLX_STR("\xe2\x94\x82");
+    if (klx_last(prefix) == '`' || klx_peek(prefix, 0) == '|')
+        return klx_strip_end(content, " `|");
+    if (klx_str_starts(prefix, frame) && klx_str_ends(content, frame))
+        content.len -= frame.len;
+    return content;
+}
+
 static void read_anchored(struct klx_parser *parser, klx_str line, struct klx_prefix prefix,
                           const struct klx_envelope *envelope)
 {
@@ -206,10 +217,7 @@ static void read_anchored(struct klx_parser *parser, klx_str line, struct klx_pr
         read_cell(parser, prefix.content, envelope);
         return;
     }
-    /* Markdown's `code` and | cells | have a mark at the other end too. */
-    klx_str content = prefix.content;
-    if (klx_last(before) == '`' || klx_peek(before, 0) == '|')
-        content = klx_strip_end(content, " `|");
+    klx_str content = without_closing_mark(prefix.content, before);
     if (envelope->stamp.grain || !read_bare(parser, content, envelope))
         read_content(parser, content, envelope);
 }
@@ -218,14 +226,14 @@ static void read_anchored(struct klx_parser *parser, klx_str line, struct klx_pr
 static bool read_further(struct klx_parser *parser, klx_str line, struct klx_envelope envelope,
                          bool only_indented)
 {
-    if (!klx_prefix_eat_like(&line, klx_buf_view(&parser->unwrap.prefix), &envelope,
-                             &parser->line_scratch) ||
+    klx_str prefix = klx_buf_view(&parser->unwrap.prefix);
+    if (!klx_prefix_eat_like(&line, prefix, &envelope, &parser->line_scratch) ||
         (only_indented && !klx_is_one_of(klx_peek(line, 0), " \t")))
         return false;
     if (line.len > 1 && klx_is_string(line) && klx_last(klx_strip_end(line, ",")) == '"')
         read_cell(parser, line, &envelope);
     else
-        read_content(parser, line, &envelope);
+        read_content(parser, without_closing_mark(line, prefix), &envelope);
     return true;
 }
 
@@ -259,6 +267,8 @@ static void read_prefixed(struct klx_parser *parser, klx_str line, struct klx_en
         return;
     if (klx_str_starts(line, KLX_STR("insertId: ")))
         klx_refuse(parser, "this is gcloud's YAML; export the log with --format=json");
+    if (klx_str_starts(line, KLX_STR("    _BOOT_ID=")))
+        klx_refuse(parser, "this is journalctl's verbose form; export the log with -o json");
     if (!read_further(parser, line, envelope, false))
         read_content(parser, line, &envelope);
 }

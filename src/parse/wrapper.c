@@ -16,6 +16,7 @@ struct found {
     unsigned ranks[KLX_ROLES];
     klx_str text_key;
     klx_str text_holder, audit_holder; /* the objects that those keys are in */
+    enum klx_audit_dialect dialect;
     bool shipped;
     bool has_objects;
     size_t members;
@@ -35,6 +36,8 @@ static bool fits(enum klx_role role, klx_str value)
                klx_str_starts(value, KLX_STR("[ "));
     if (is_list(role))
         return klx_is_array(value);
+    if (role == KLX_KEY_CLOUD_AUDIT)
+        return klx_str_is(klx_member_find(value, KLX_STR("serviceName")), "\"k8s.io\"");
     return role == KLX_KEY_SOURCE_LOCATION || (!klx_is_object(value) && !klx_is_array(value));
 }
 
@@ -52,8 +55,10 @@ static klx_str gather_members(struct found *found, klx_str object, unsigned dept
             continue;
         found->values[key.role] = member.value;
         found->ranks[key.role] = rank;
-        if (key.role == KLX_KEY_AUDIT_ID)
+        if (key.role == KLX_KEY_AUDIT_ID) {
             found->audit_holder = object;
+            found->dialect = klx_is_capital(member.key.ptr[0]) ? KLX_AUDIT_AKS : KLX_AUDIT_NATIVE;
+        }
         if (key.role == KLX_KEY_TEXT) {
             found->text_key = member.key;
             found->text_holder = object;
@@ -179,20 +184,47 @@ static bool read_record(struct klx_parser *parser, klx_str object, const struct 
     return klx_records_log(parser, &record, &stamp, &envelope);
 }
 
-/* Cloud Logging takes klog's header apart, and keeps the rest of the record whole. */
-static bool read_without_header(struct klx_parser *parser, const struct found *found, klx_str text,
+/* Cloud Logging takes klog's header apart. A "file" at the top is only what a shipper tailed. */
+static bool lost_its_header(const struct found *found)
+{
+    return found->ranks[KLX_KEY_SOURCE_FILE] > 1;
+}
+
+/* Puts the caller back, so that the record is klog's again and may go on in the next entries. */
+static void read_without_header(struct klx_parser *parser, const struct found *found, klx_str text,
                                 const struct klx_envelope *envelope)
 {
     struct klx_arena *scratch = &parser->line_scratch;
     klx_str file = text_of(parser, found, KLX_KEY_SOURCE_FILE);
-    klx_str line = klx_unquote(
+    klx_str number = klx_unquote(
         klx_member_find(found->values[KLX_KEY_SOURCE_LOCATION], KLX_STR("line")), scratch);
-    text = klx_strip_end(text, "\r\n");
-    struct klx_log_record record = {KLX_FORM_KLOG, .raw = text, .body = text, .caller = file};
-    if (line.len)
-        record.caller =
-            klx_str_of(klx_arena_format(scratch, "%.*s:%.*s", KLX_FMT(file), KLX_FMT(line)));
-    return klx_records_log(parser, &record, &(struct klx_stamp){0}, envelope);
+    struct klx_buf line = {0};
+    klx_buf_add(&line, klx_str_head(file, KLX_LONGEST_NAME));
+    if (number.len)
+        klx_buf_printf(&line, ":%.*s", KLX_FMT(klx_str_head(number, KLX_LONGEST_NAME)));
+    size_t caller_length = line.len;
+    klx_buf_add_text(&line, "] ");
+    size_t body_at = line.len;
+    klx_buf_add(&line, klx_strip_end(text, "\r\n"));
+
+    klx_str whole = klx_buf_view(&line);
+    struct klx_header header = {.caller = klx_str_head(whole, caller_length),
+                                .body = klx_str_from(whole, body_at)};
+    klx_records_klog(parser, whole, &header, envelope);
+    klx_buf_free(&line);
+}
+
+/* Whether a short piece is a whole line after all, given what Docker wrote next. */
+static bool stands_alone(struct klx_parser *parser, const struct klx_piece *piece, klx_str next,
+                         struct klx_stamp stamp)
+{
+    klx_str text = klx_buf_view(&piece->text);
+    if (text.len == 0 || text.len >= DOCKER_PIECE)
+        return false;
+    if (klx_distance(stamp.wall, piece->stamp.wall) > KLX_MILLISECOND)
+        return true;
+    bool in_object = klx_object_starts(text) && klx_bracketed_length(text) == KLX_NOT_FOUND;
+    return !in_object && klx_is_log_line(next, &parser->line_scratch);
 }
 
 /* Docker splits long lines, and ends only the last piece with a newline. Shippers write the same
@@ -206,9 +238,7 @@ static void read_docker(struct klx_parser *parser, const struct found *found, kl
     bool partial = klx_last(text) != '\n';
     envelope.stamp.grain = KLX_MIN(envelope.stamp.grain, 1);
     envelope.depth++;
-    if (piece->text.len && piece->text.len < DOCKER_PIECE &&
-        (klx_is_log_line(text, &parser->line_scratch) ||
-         klx_distance(envelope.stamp.wall, piece->stamp.wall) > KLX_MILLISECOND))
+    if (stands_alone(parser, piece, text, envelope.stamp))
         klx_unwrap_flush_piece(parser, pipe);
 
     if (partial || piece->text.len)
@@ -228,7 +258,7 @@ static bool is_docker(klx_str object, const struct found *found)
 /* Whether an object holds lines of another log, even if the one at hand does not look it. */
 static bool is_envelope(const struct klx_parser *parser, const struct found *found, bool nested)
 {
-    if (found->shipped && (!nested || has(found, KLX_KEY_SOURCE_FILE)))
+    if (found->shipped && (!nested || lost_its_header(found)))
         return true;
     if (klx_str_is(found->text_key, "log") || klx_str_is(found->text_key, "line"))
         return found->shipped || !has_on_top(found, KLX_KEY_LEVEL);
@@ -250,15 +280,31 @@ static bool read_text(struct klx_parser *parser, klx_str object, const struct fo
         return read_record(parser, object, found, envelope);
 
     struct klx_envelope inner = as_envelope(parser, found, envelope);
-    if (is_line || (carries_lines && !has(found, KLX_KEY_SOURCE_FILE))) {
+    if (is_line || (carries_lines && !lost_its_header(found))) {
         klx_unwrap_text(parser, text, inner);
         return true;
     }
-    if (carries_lines)
-        return read_without_header(parser, found, text, &inner);
+    if (carries_lines) {
+        read_without_header(parser, found, text, &inner);
+        return true;
+    }
     if (found->shipped || !has_on_top(found, KLX_KEY_TIME))
         return read_value(parser, found->text_holder, inner);
     return read_record(parser, object, found, envelope);
+}
+
+static void read_audit(struct klx_parser *parser, klx_str object, const struct found *found,
+                       struct klx_envelope envelope)
+{
+    struct klx_audit_record record = {
+        .dialect = has(found, KLX_KEY_CLOUD_AUDIT) ? KLX_AUDIT_GKE : found->dialect,
+        .raw = object,
+        .received = found->values[KLX_KEY_RECEIVED],
+        .staged = found->values[KLX_KEY_STAGED],
+    };
+    if (record.dialect != KLX_AUDIT_NATIVE) /* the record is its own envelope */
+        envelope = as_envelope(parser, found, envelope);
+    klx_records_audit(parser, &record, &envelope);
 }
 
 static void read_item(struct klx_parser *parser, klx_str item, struct klx_envelope envelope)
@@ -286,10 +332,8 @@ static bool read_object(struct klx_parser *parser, klx_str *text, struct klx_env
     struct found found = {0};
     klx_str object = gather_members(&found, *text, 0);
     *text = klx_str_from(*text, object.len);
-    if (is_audit(&found)) {
-        struct klx_audit_record record = {object, found.values[KLX_KEY_RECEIVED],
-                                          .staged = found.values[KLX_KEY_STAGED]};
-        klx_records_audit(parser, &record, &envelope);
+    if (is_audit(&found) || has(&found, KLX_KEY_CLOUD_AUDIT)) {
+        read_audit(parser, object, &found, envelope);
         return true;
     }
     if (is_docker(object, &found)) {

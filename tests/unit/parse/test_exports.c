@@ -239,6 +239,41 @@ static void gclouds_yaml_is_refused(void **state)
     reading_free(&reading);
 }
 
+static void a_record_goes_on_in_the_next_entries(void **state)
+{
+    assert_reads(
+        "{\"insertId\":\"1\",\"jsonPayload\":{\"message\":\"to {\"},\"severity\":\"WARNING\","
+        "\"sourceLocation\":{\"file\":\"a.go\",\"line\":\"7\"},\"timestamp\":\"2026-04-22T06:00:"
+        "00Z\"}\n"
+        "{\"insertId\":\"2\",\"jsonPayload\":{\"message\":\"}\"},\"timestamp\":\"2026-04-22T06:00:"
+        "00Z\"}\n",
+        "level caller message", "warning|a.go:7|to {\n}\n");
+    assert_reads("{\"file\":\"0.log\",\"kubernetes\":{},\"message\":\"W0422 06:00:00.000001 1 "
+                 "a.go:7] to {\"}\n"
+                 "{\"file\":\"0.log\",\"kubernetes\":{},\"message\":\"}\"}\n",
+                 "level caller message", "warning|a.go:7|to {\n}\n");
+}
+
+static void audit_records_are_read_as_aks_and_gke_rewrite_them(void **state)
+{
+    const char *fields =
+        "event stream stage verb resource object_name user client_ip code duration";
+    assert_reads(
+        "{\"AuditId\":\"1\",\"Stage\":\"ResponseComplete\",\"Verb\":\"get\",\"PodName\":\"api-1\","
+        "\"User\":{\"username\":\"ann\"},\"SourceIps\":\"[\\\"10.0.0.1\\\"]\","
+        "\"ObjectRef\":\"{\\\"resource\\\":\\\"pods\\\"}\",\"ResponseStatus\":{\"code\":200},"
+        "\"RequestReceivedTime\":\"2026-04-22T06:00:00Z\",\"StageReceivedTime\":\"2026-04-22T06:00:"
+        "02Z\"}\n",
+        fields, "audit|api-1|ResponseComplete|get|pods|-|ann|10.0.0.1|200|2s\n");
+    assert_reads(
+        "{\"labels\":{\"apiserver.latency.k8s.io/total\":\"2s\"},\"operation\":{\"last\":true},"
+        "\"protoPayload\":{\"authenticationInfo\":{\"principalEmail\":\"ann\"},"
+        "\"methodName\":\"io.k8s.core.v1.pods.update\",\"serviceName\":\"k8s.io\","
+        "\"resourceName\":\"core/v1/namespaces/shop/pods/web\","
+        "\"status\":{\"code\":8,\"message\":\"no\"}},\"timestamp\":\"2026-04-22T06:00:00Z\"}\n",
+        fields, "audit|-|ResponseComplete|update|pods|web|ann|-|429|2s\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -258,6 +293,8 @@ int main(void)
         cmocka_unit_test(newest_first_is_turned_round),
         cmocka_unit_test(a_late_line_is_not_an_order),
         cmocka_unit_test(gclouds_yaml_is_refused),
+        cmocka_unit_test(a_record_goes_on_in_the_next_entries),
+        cmocka_unit_test(audit_records_are_read_as_aks_and_gke_rewrite_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -249,6 +249,42 @@ static void wrapped_lines_are_rejoined(void **state)
                  "one two three four five seventeen\n");
 }
 
+static void a_trace_in_json_is_no_syslog_tag(void **state)
+{
+    assert_reads(
+        "2026-04-22T06:00:00Z {\"ts\":1776837600000.1,\"msg\":\"Trace[7]: \\\"Get\\\" "
+        "(22-Apr-2026 05:59:59.000) (total time: 1000ms):\\nTrace[7]: [1s] [1s] END\\n\"}\n",
+        "event stream duration", "trace|-|1s\n");
+}
+
+static void labels_and_structured_data_are_prefixes(void **state)
+{
+    assert_reads(
+        "2026-04-22T06:00:00Z {container=\"etcd\", pod=\"etcd-1\"}   I0422 06:00:00.000001 1 "
+        "a.go:1] a\n"
+        "2026-04-22T06:00:00Z {stream=\"stderr\"} I0422 06:00:00.000001 1 a.go:1] b\n"
+        "<30>1 2026-04-22T06:00:01Z n1 etcd 12 - [q a=\"]\"][r] I0422 06:00:01.000001 1 a.go:1] c\n"
+        "<30>1 2026-04-22T06:00:02Z n2 etcd - - - \357\273\277plain d\n",
+        "stream message", "etcd-1|a\n-|b\nn1/etcd|c\nn2/etcd|plain d\n");
+}
+
+static void marks_of_a_paste_are_no_part_of_a_record(void **state)
+{
+    assert_reads("a.log:1:I0422 06:00:00.000001 1 a.go:1] a {\n"
+                 "a.log-2-}\n"
+                 "| I0422 06:00:01.000001 1 a.go:1] b { |\n"
+                 "| } |\n"
+                 "│ I0422 06:00:02.000001 1 a.go:1] c │\n"
+                 "I0422 06:00:03.000001 1 a.go:1] “d”\n"
+                 "I0422 06:00:04.000001 1 a.go:1] \"“e”\"\n"
+                 "```I0422 06:00:05.000001 1 a.go:1] f\n"
+                 "I0422 06:00:06.000001 1 a.go:1] g```\n"
+                 "I0422 06:00:07.000001 1 a.go:1] h{code}\n",
+                 "message", "a {\n}\nb {\n}\nc\nd\n“e”\nf\ng\nh\n");
+    assert_reads("I0422 06:00:00.000001 1 a.go:1] a\rI0422 06:00:01.000001 1 a.go:1] b\n",
+                 "message", "a\nb\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -268,6 +304,9 @@ int main(void)
         cmocka_unit_test(a_header_inside_a_message_is_no_record),
         cmocka_unit_test(lost_newlines_are_put_back),
         cmocka_unit_test(wrapped_lines_are_rejoined),
+        cmocka_unit_test(a_trace_in_json_is_no_syslog_tag),
+        cmocka_unit_test(labels_and_structured_data_are_prefixes),
+        cmocka_unit_test(marks_of_a_paste_are_no_part_of_a_record),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

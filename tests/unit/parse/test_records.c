@@ -237,6 +237,21 @@ static void text_without_timestamps_gives_no_records(void **state)
                      "event", "");
 }
 
+static void a_double_spaced_paste_keeps_its_further_lines(void **state)
+{
+    assert_reads_but(1,
+                     "W0422 06:00:00.000001 1 a.go:1] to {\n\n  one,\n\n  two\n\n}. Err: x\n\n"
+                     "E0422 06:00:01.000001 1 a.go:1] \"b\" err=<\n\n\tone\n\n\ttwo\n\n >\n\n"
+                     "I0422 06:00:02.000001 1 a.go:1] c\n\n  any ideas\n",
+                     "message attrs.err", "to {\n  one,\n  two\n}. Err: x|-\nb|one\ntwo\nc|-\n");
+}
+
+static void a_known_sequel_is_no_prose(void **state)
+{
+    assert_reads("E0422 06:00:00.000001 1 a.go:1] Error in audit plugin\nImpacted events:\n",
+                 "message", "Error in audit plugin\nImpacted events:\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -258,6 +273,8 @@ int main(void)
         cmocka_unit_test(a_plain_record_keeps_its_stack),
         cmocka_unit_test(logfmt_and_any_json_are_records),
         cmocka_unit_test(text_without_timestamps_gives_no_records),
+        cmocka_unit_test(a_double_spaced_paste_keeps_its_further_lines),
+        cmocka_unit_test(a_known_sequel_is_no_prose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
