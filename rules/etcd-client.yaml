@@ -26,10 +26,12 @@ events:
     from: log
     # KMS plugins, konnectivity and tracing log the same words, so the address has to be etcd's.
     # A healthy 1.34 server cancels dozens of its own dials, so the error has to be a real one.
-    where: message contains "addrConn.createTransport failed to connect"
+    where: >-
+      message contains "addrConn.createTransport failed to connect"
+      and not message contains "operation was canceled"
     extract:
       message: >-
-        (?sx) \{ .*? (?<endpoint>[\w.\[\]:-]+:\d?2379|kine\.sock) .*?
+        (?sx) ^ (?> [^{]* \{ .*? (?<endpoint>[\w.\[\]:-]+:\d?2379|kine\.sock) ) .*?
         (?<error>connection\ refused|i/o\ timeout|no\ route\ to\ host|no\ such\ host
         |network\ is\ unreachable|context\ deadline\ exceeded|(?:x509|tls):\ [^"]+)
 

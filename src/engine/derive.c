@@ -68,7 +68,6 @@ static void adopt(struct klx_deriver *deriver, struct klx_event *event)
         size_t depth = deriver->depths[listener->definition->type];
         enqueue(deriver, (struct klx_candidate){listener, event, depth});
     }
-    deriver->listeners += listeners.count;
     KLX_PUSH(deriver->family, (struct klx_heard_event){event, listeners});
 }
 
@@ -117,7 +116,6 @@ void klx_derive(struct klx_deriver *deriver, struct klx_event *base, klx_str kno
 {
     klx_matcher_reset(deriver->matcher);
     deriver->family.count = 0;
-    deriver->listeners = 0;
     deriver->candidates.count = 0;
 
     adopt(deriver, base);

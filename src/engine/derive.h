@@ -20,7 +20,6 @@ struct klx_deriver {
     struct klx_matcher *matcher;
     size_t *depths; /* by type: its longest chain of definitions from a base type */
     KLX_VEC(struct klx_heard_event) family; /* the base event, then its derived ones */
-    size_t listeners;                       /* of the whole family, definitions aside */
     KLX_VEC(struct klx_candidate) candidates;
     KLX_VEC(struct klx_event *) spares; /* memory for the derived events */
 };

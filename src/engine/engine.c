@@ -108,13 +108,19 @@ static void tell(struct klx_engine *engine, const struct klx_listener *listener,
     }
 }
 
-/* Tells either the listeners that are matches, or all the others. */
-static void tell_family(struct klx_engine *engine, bool matches)
+/* Tells either the listeners that are matches, or all the others. Returns whether any are left. */
+static inline bool tell_family(struct klx_engine *engine, bool matches)
 {
-    KLX_EACH (heard, engine->deriver.family)
-        KLX_EACH (listener, heard->listeners)
+    bool passed_over = false;
+    KLX_EACH (heard, engine->deriver.family) {
+        KLX_EACH (listener, heard->listeners) {
             if (((*listener)->role == KLX_ROLE_MATCH) == matches)
                 tell(engine, *listener, heard->event);
+            else
+                passed_over = true;
+        }
+    }
+    return passed_over;
 }
 
 void klx_engine_feed(struct klx_engine *engine, struct klx_event *event)
@@ -133,11 +139,9 @@ void klx_engine_feed(struct klx_engine *engine, struct klx_event *event)
         if (observes(&scene->observer, heard->event->type))
             scene->observer.event(scene->observer.context, heard->event);
 
-    if (!engine->deriver.listeners)
-        return;
     /* Matches go last, so that no record answers or ends what it begins itself. */
-    tell_family(engine, false);
-    tell_family(engine, true);
+    if (tell_family(engine, false))
+        tell_family(engine, true);
 }
 
 void klx_engine_advance(struct klx_engine *engine, klx_time now)

@@ -112,18 +112,15 @@ enum klx_room klx_groups_room(const struct klx_groups *groups)
 struct klx_turn klx_groups_turn(const struct klx_groups *groups, struct klx_group *group)
 {
     struct klx_scene *scene = groups->scene;
-    struct klx_moment at = {
-        .now = scene->clock.now,
-        .heading_for = KLX_MAX(scene->heading_for, scene->clock.now),
-        .first_seen = scene->clock.first_seen,
-        .rule_since = groups->since,
-        .started_at = scene->status.started_at,
-        .phase = klx_status_phase(&scene->status, scene->clock.now),
-        .version = scene->status.version,
-    };
     return (struct klx_turn){
         .rule = groups->rule,
-        .at = at,
+        .at.now = scene->clock.now,
+        .at.heading_for = KLX_MAX(scene->heading_for, scene->clock.now),
+        .at.first_seen = scene->clock.first_seen,
+        .at.rule_since = groups->since,
+        .at.started_at = scene->status.started_at,
+        .at.phase = klx_status_phase(&scene->status, scene->clock.now),
+        .at.version = scene->status.version,
         .shared = groups->shared,
         .state = group ? group->state : NULL,
         .group = group ? klx_group_key(group) : KLX_STR(""),

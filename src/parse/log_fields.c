@@ -132,13 +132,17 @@ static void each_attr(void *opaque, klx_attr_visitor *visit, void *context)
             visit(context, pair.key, klx_pair_text(pair.value, record->scratch));
 }
 
-static klx_str pattern_of(struct klx_log_record *record)
+static klx_str error_of(struct klx_log_record *record)
 {
     klx_value error = read_attr(record, KLX_STR("err"));
-    if (error.kind == KLX_MISSING)
-        error = read_attr(record, KLX_STR("error"));
-    return klx_pattern_of(message_of(record), error.string,
-                          klx_arena_alloc(record->scratch, KLX_PATTERN_MAX, 1));
+    return error.kind ? error.string : read_attr(record, KLX_STR("error")).string;
+}
+
+static klx_str pattern_of(struct klx_log_record *record)
+{
+    klx_str message = message_of(record);
+    klx_str error = klx_is_generic_message(message) ? error_of(record) : (klx_str){0};
+    return klx_pattern_of(message, error, klx_arena_alloc(record->scratch, KLX_PATTERN_MAX, 1));
 }
 
 static klx_value read_field(void *opaque, klx_slot slot)

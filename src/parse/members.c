@@ -15,15 +15,19 @@ static size_t scalar_length(klx_str text)
     return length;
 }
 
-static bool eat_value(klx_str *rest, klx_str *value)
+static size_t value_length(klx_str text)
+{
+    if (klx_is_string(text))
+        return klx_quoted_length(text);
+    return klx_is_object(text) || klx_is_array(text) ? klx_bracketed_length(text)
+                                                     : scalar_length(text);
+}
+
+/* Inlined, so that `*rest` stays in registers from one value to the next. */
+__attribute__((always_inline)) static inline bool eat_value(klx_str *rest, klx_str *value)
 {
     skip_space(rest);
-    if (klx_is_string(*rest))
-        *value = klx_str_head(*rest, klx_quoted_length(*rest));
-    else if (klx_is_object(*rest) || klx_is_array(*rest))
-        *value = klx_str_head(*rest, klx_bracketed_length(*rest));
-    else
-        *value = klx_str_head(*rest, scalar_length(*rest));
+    *value = klx_str_head(*rest, value_length(*rest));
     *rest = klx_str_from(*rest, value->len);
     skip_space(rest);
     return value->len > 0;
@@ -31,13 +35,13 @@ static bool eat_value(klx_str *rest, klx_str *value)
 
 bool klx_member_next(klx_str *rest, struct klx_pair *member)
 {
-    klx_str key;
-    if (!klx_eat_byte(rest, ',') && !klx_eat_byte(rest, '{'))
-        return false;
-    if (!eat_value(rest, &key) || !klx_is_string(key) || !klx_eat_byte(rest, ':'))
-        return false;
-    member->key = (klx_str){key.ptr + 1, key.len - 2};
-    return eat_value(rest, &member->value);
+    klx_str text = *rest, key;
+    bool found = (klx_eat_byte(&text, ',') || klx_eat_byte(&text, '{')) && eat_value(&text, &key) &&
+                 klx_is_string(key) && klx_eat_byte(&text, ':') && eat_value(&text, &member->value);
+    if (found)
+        member->key = (klx_str){key.ptr + 1, key.len - 2};
+    *rest = text;
+    return found;
 }
 
 bool klx_item_next(klx_str *rest, klx_str *item)

@@ -317,9 +317,14 @@ static const char *put_other(struct draft *draft, const char *at, const char *en
     return skip_value(at + 1, end);
 }
 
+bool klx_is_generic_message(klx_str message)
+{
+    return is_among(message, generic_messages, KLX_COUNT(generic_messages));
+}
+
 klx_str klx_pattern_of(klx_str message, klx_str error, char out[KLX_PATTERN_MAX])
 {
-    if (error.len && is_among(message, generic_messages, KLX_COUNT(generic_messages)))
+    if (error.len && klx_is_generic_message(message))
         message = error;
     message = klx_str_trim(klx_str_head(message, LONGEST_READ));
     if (!message.len)

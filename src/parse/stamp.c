@@ -46,17 +46,19 @@ static void eat_fraction(klx_str *text, struct klx_stamp *stamp)
     stamp->grain = KLX_SECOND;
     if (text->len < 2 || (text->ptr[0] != '.' && text->ptr[0] != ','))
         return;
-    const char *first = text->ptr + 1, *end = text->ptr + text->len, *at = first;
+    klx_str digits = {text->ptr + 1, text->len - 1};
+    size_t count = 0;
     klx_duration sum = 0;
-    for (const char *last = first + KLX_MIN(end - first, 9); at < last && klx_is_digit(*at); at++)
-        sum = sum * 10 + (*at - '0');
-    if (at == first)
+    for (unsigned digit; count < 9 && (digit = (unsigned)klx_peek(digits, count) - '0') < 10;
+         count++)
+        sum = sum * 10 + digit;
+    if (count == 0)
         return;
-    stamp->grain = grains[at - first];
+    stamp->grain = grains[count];
     stamp->wall += sum * stamp->grain;
-    while (at < end && klx_is_digit(*at))
-        at++;
-    *text = klx_str_between(at, end);
+    while (klx_is_digit(klx_peek(digits, count)))
+        count++;
+    *text = (klx_str){digits.ptr + count, digits.len - count};
 }
 
 /* The value of two digits, or a number too large for any part of a date. */

@@ -128,6 +128,34 @@ static void signals_rise_with_evidence_and_fall_at_a_start(void **state)
     scenario_end(&s);
 }
 
+#define TWO_SIGNS                                                                              \
+    "events:\n"                                                                                \
+    "  - {event: component_sign, from: fail, where: host == 'a', set: {component: \"'a'\"}}\n" \
+    "  - {event: component_sign, from: fail, where: zone == 'b', set: {component: \"'b'\"}}\n"
+
+static void a_sign_of_the_known_component_still_beats_a_later_one(void **state)
+{
+    struct scenario s = {0};
+    scenario_start(&s, TWO_SIGNS "signals: [{signal: b_log, about: b, cure: b, components: [b]}]");
+    scenario_log(&s, 0, "fail host=a");
+    scenario_log(&s, 1, "fail host=a zone=b");
+    assert_int_equal(signal_named(&s, "b_log"), KLX_SIGNAL_NOT_READ);
+    scenario_log(&s, 2, "fail host=c zone=b");
+    assert_int_equal(signal_named(&s, "b_log"), KLX_SIGNAL_PRESENT);
+    scenario_end(&s);
+}
+
+static void a_rule_hears_signs_that_tell_nothing_new(void **state)
+{
+    struct scenario s = {0};
+    scenario_start(&s, TWO_SIGNS "rules: [{alert: A, event: component_sign}]");
+    scenario_log(&s, 0, "fail zone=b");
+    scenario_log(&s, 1, "fail zone=b");
+    scenario_wait(&s, 1);
+    assert_heard(&s, "fired A{component=b} 0- x2");
+    scenario_end(&s);
+}
+
 static void the_first_definition_wins_whatever_its_parent(void **state)
 {
     struct scenario s = {0};
@@ -226,6 +254,8 @@ int main(void)
         cmocka_unit_test(an_open_episode_keeps_its_labels),
         cmocka_unit_test(a_given_component_is_not_relearned),
         cmocka_unit_test(signals_rise_with_evidence_and_fall_at_a_start),
+        cmocka_unit_test(a_sign_of_the_known_component_still_beats_a_later_one),
+        cmocka_unit_test(a_rule_hears_signs_that_tell_nothing_new),
         cmocka_unit_test(the_first_definition_wins_whatever_its_parent),
         cmocka_unit_test(the_clock_starts_with_an_event_and_counts_what_is_behind_it),
         cmocka_unit_test(leaps_of_centuries_do_not_overflow_the_clock),

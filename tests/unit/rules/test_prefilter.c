@@ -64,7 +64,7 @@ static void add_words(struct klx_buf *out, uint64_t *seed, uint64_t most)
 
 static void add_condition(struct klx_buf *out, uint64_t *seed, unsigned depth)
 {
-    static const char *const fields[] = {"message", "message", "attrs.a", "raw", "caller"};
+    static const char *const fields[] = {"message", "message", "attrs.a", "raw", "caller", "level"};
     static const char *const operators[] = {
         "=~",       "=~",           "=~",         "!~",       "==", "!=",    "contains",
         "contains", "not contains", "startswith", "endswith", "in", "not in"};
@@ -144,8 +144,12 @@ static void try_an_event(const struct klx_ruleset *set, struct klx_matcher *matc
     klx_buf_add_text(&raw, "\" a=\"");
     add_escaped(&raw, klx_buf_view(&attr), seed, needlessly);
 
-    char *pairs[] = {klx_format("message=%s", message.data), klx_format("attrs.a=%s", attr.data),
-                     klx_format("caller=%s", PICK(seed, words)), klx_buf_take(&raw), NULL};
+    char *pairs[] = {klx_format("message=%s", message.data),
+                     klx_format("attrs.a=%s", attr.data),
+                     klx_format("caller=%s", PICK(seed, words)),
+                     klx_format("level=%s", PICK(seed, words)),
+                     klx_buf_take(&raw),
+                     NULL};
     struct klx_event event;
     make_event(&event, KLX_TYPE_LOG, (const char *const *)pairs);
     assert_nobody_is_missed(set, matcher, &event, tally);
