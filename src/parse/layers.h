@@ -194,8 +194,13 @@ void klx_lines_end(struct klx_parser *parser);
 /* `line` without colour codes. The result may live in `out`. */
 klx_str klx_without_colour(klx_str line, struct klx_buf *out);
 
-/* runon.c: text that has lost its newlines. These give the offset at which the second record of
- * `line` starts, or KLX_NOT_FOUND. */
+/* runon.c: text that has lost its newlines. */
+
+/* Whether the next line may be such text. In a log that is followed only the very first record
+ * may, since no client has had a say in it. */
+bool klx_runon_suspected(const struct klx_parser *parser);
+
+/* The next two give the offset at which the second record of `line` starts, or KLX_NOT_FOUND. */
 
 /* `first` is the opening of `line`. `proven` says that `line` was itself split off. */
 size_t klx_runon_klog(klx_str line, const struct klx_opening *first, bool proven);

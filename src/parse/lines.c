@@ -78,7 +78,7 @@ static void pass_on(struct klx_parser *parser, klx_str line)
         continue;
     while (line.len && line.ptr[line.len - 1] == '\0')
         line.len--;
-    if (parser->lines.number == 1 && !parser->options.live) {
+    if (parser->lines.number == 1 && klx_runon_suspected(parser)) {
         for (size_t at; (at = klx_runon_stamped(line, &parser->line_scratch)) != KLX_NOT_FOUND;) {
             klx_wrap_line(parser, klx_str_head(line, at - 1));
             line = klx_str_from(line, at);

@@ -7,6 +7,11 @@ enum {
     LONGEST_HEADER = 160
 };
 
+bool klx_runon_suspected(const struct klx_parser *parser)
+{
+    return !parser->options.live || parser->calendar.first == KLX_NEVER;
+}
+
 /* The start of the klog header or trace tag that the `]` at `bracket` closes, or 0. */
 static size_t start_before(klx_str line, size_t bracket)
 {

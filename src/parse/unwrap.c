@@ -39,7 +39,7 @@ static void read_content(struct klx_parser *parser, klx_str line,
 /* Reads a line that no envelope has kept apart from the next, so it may hold several records. */
 static bool read_bare(struct klx_parser *parser, klx_str line, const struct klx_envelope *envelope)
 {
-    bool live = parser->options.live;
+    bool suspected = klx_runon_suspected(parser);
     for (bool proven = false;; proven = true) {
         struct klx_opening opening;
         if (!klx_opening_read(line, &opening)) {
@@ -47,7 +47,7 @@ static bool read_bare(struct klx_parser *parser, klx_str line, const struct klx_
                 return proven;
             continue;
         }
-        size_t next = live ? KLX_NOT_FOUND : klx_runon_klog(line, &opening, proven);
+        size_t next = suspected ? klx_runon_klog(line, &opening, proven) : KLX_NOT_FOUND;
         if (next == KLX_NOT_FOUND) {
             read_opened(parser, line, &opening, envelope);
             return true;

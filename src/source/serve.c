@@ -9,7 +9,8 @@
 #define LINGER (30 * KLX_SECOND)
 
 enum {
-    MOST_ORPHANS = 32 /* once every file has been placed */
+    MOST_ORPHANS = 32,        /* once every file has been placed */
+    SHORTEST_PASTE = 8 * 1024 /* more than a writer's buffer may hold back of a first line */
 };
 
 /* Whether the same log has gone on in a later file. */
@@ -90,14 +91,15 @@ static enum klx_progress finish_line(struct klx_trail *trail, size_t index, stru
                                      klx_str bytes)
 {
     struct klx_tail *tail = trail->files.items[index];
-    bool superseded = is_superseded(trail, index);
+    /* A long file without any line break is a paste that has lost them, and none will come. */
+    bool overdue =
+        is_superseded(trail, index) || (tail->mark.offset == 0 && bytes.len > SHORTEST_PASTE);
     bool blocks_others = trail->mid_line && trail->files.count > 1;
     if (!klx_tail_is_final(tail)) {
-        if (!blocks_others && !is_old(trail, index))
+        if (!overdue && !blocks_others && !is_old(trail, index))
             return KLX_AT_END;
-        if (!klx_turn_reached(turn,
-                              klx_mono_add(tail->active, superseded ? LINE_PATIENCE : LINGER)))
-            return superseded ? KLX_WAITING : KLX_AT_END;
+        if (!klx_turn_reached(turn, klx_mono_add(tail->active, overdue ? LINE_PATIENCE : LINGER)))
+            return overdue ? KLX_WAITING : KLX_AT_END;
     }
     deliver(trail, tail, turn, bytes, bytes.len - klx_mark_overlap(&tail->mark));
     end_file(trail, turn);

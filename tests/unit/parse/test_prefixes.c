@@ -198,8 +198,10 @@ static void a_header_inside_a_message_is_no_record(void **state)
                  "log|2026-04-22T06:00:02.000000Z\n"
                  "log|2026-04-22T06:00:03.000000Z\n");
     struct klx_parse_options live = {.now = NOW, .live = true};
-    assert_reads_with(live, "I0422 06:00:00.000001 1 a.go:1] a I0422 06:00:01.000001 1 a.go:1] b\n",
-                      "message", "a I0422 06:00:01.000001 1 a.go:1] b\n");
+    assert_reads_with(live,
+                      "I0422 06:00:00.000000 1 a.go:1] first\n"
+                      "I0422 06:00:00.000001 1 a.go:1] a I0422 06:00:01.000001 1 a.go:1] b\n",
+                      "message", "first\na I0422 06:00:01.000001 1 a.go:1] b\n");
 }
 
 static void lost_newlines_are_put_back(void **state)
