@@ -11,8 +11,8 @@ sources:
       url: https://${NODE_NAME}:6443/readyz
       ca_file: /etc/kubernetes/pki/ca.crt
 
-# True with the sidecar patch, which adds --vmodule=trace=2. Otherwise add that flag yourself.
-assume: {traces: present}
+# Only once the API server has --vmodule=trace=2, which the sidecar patch adds:
+# assume: {traces: present}
 
 rule_files: [/etc/klaxon/rules/*.yaml]
 labels: {cluster: my-cluster}

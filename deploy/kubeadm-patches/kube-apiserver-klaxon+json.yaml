@@ -14,7 +14,8 @@
   value:
     name: klaxon
     image: klaxon:0.1.0
-    imagePullPolicy: IfNotPresent
+    # Pull it beforehand. While the kubelet pulls for a pod, it restarts none of its containers.
+    imagePullPolicy: Never
     args: [supervise, --, watch, --config, /etc/klaxon/klaxon.yaml]
     env:
       - name: NODE_NAME

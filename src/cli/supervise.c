@@ -2,6 +2,7 @@
  * therefore outlive anything that can happen to klaxon. */
 #include <signal.h>
 #include <spawn.h>
+#include <sys/auxv.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,9 +33,11 @@ static pid_t start(const struct supervisor *supervisor)
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
 
+    /* Started as /proc/self/exe, it would be called "exe" in top and in the kernel's log. */
+    const char *self = (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
     pid_t child;
-    int failure = posix_spawn(&child, "/proc/self/exe", NULL, &attributes,
-                              (char *const *)supervisor->argv, environ);
+    int failure =
+        posix_spawn(&child, self, NULL, &attributes, (char *const *)supervisor->argv, environ);
     posix_spawnattr_destroy(&attributes);
     if (failure)
         klx_log(KLX_LOG_ERROR, "cannot start %s: %s", supervisor->argv[1], strerror(failure));

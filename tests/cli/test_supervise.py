@@ -32,6 +32,7 @@ def test_it_outlives_a_bad_config_and_a_crash_and_ends_on_sigterm(klaxon):
         wait_to_see("watch ended with signal 9")
         wait_to_see('"alert":"WebhookFailingOpen"', times=2)
         last = child()
+        assert Path(f"/proc/{last}/comm").read_text() == "klaxon\n"
     finally:
         supervisor.terminate()
     assert supervisor.wait(60) == 0 and not Path(f"/proc/{last}").exists()

@@ -116,6 +116,13 @@ def test_cluster_dns_is_used_only_where_nothing_else_would_do(kubernetes, url, p
     assert objects["DaemonSet"]["spec"]["template"]["spec"]["dnsPolicy"] == policy
 
 
+def test_without_the_daemon_set_the_notes_are_about_the_sidecar(kubernetes):
+    values = [*ONE_VALUE, "--set", "daemonSet.enabled=false"]
+    printed = kubernetes.run("helm", "install", "--dry-run=client", "notes", CHART, *values)
+    notes = printed.split("NOTES:")[1]
+    assert "exec POD -c klaxon" in notes and "daemonset" not in notes and "--set" not in notes
+
+
 def test_a_misspelt_value_is_refused(kubernetes):
     told = kubernetes.run("helm", "template", CHART, "--set", "alertmanager.ulr=x", status=1)
     assert "ulr" in told
@@ -172,6 +179,7 @@ def test_kubeadm_applies_the_patch_and_keeps_the_servers_flags(kubernetes, tmp_p
     server, sidecar = pod["spec"]["containers"]
     assert server == {**plain, "command": plain["command"] + ["--vmodule=trace=2"]}
     assert sidecar["name"] == "klaxon" and kubernetes.accepts_pod(pod)
+    assert sidecar["imagePullPolicy"] == "Never"
     assert_cannot_hold_up_its_pod(pod["spec"])
 
 
