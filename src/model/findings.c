@@ -26,14 +26,6 @@ void klx_alerts_sort(struct klx_alerts *alerts)
     klx_sort(alerts->items, alerts->count, sizeof *alerts->items, by_start);
 }
 
-void klx_alerts_free(struct klx_alerts *alerts)
-{
-    KLX_EACH (alert, *alerts)
-        klx_alert_free(*alert);
-    free(alerts->items);
-    *alerts = (struct klx_alerts){0};
-}
-
 static void free_shares(struct klx_shares *shares)
 {
     KLX_EACH (share, *shares)
@@ -65,7 +57,9 @@ static void free_reading(struct klx_reading *reading)
 
 void klx_findings_free(struct klx_findings *findings)
 {
-    klx_alerts_free(&findings->alerts);
+    KLX_EACH (alert, findings->alerts)
+        klx_alert_free(*alert);
+    free(findings->alerts.items);
     KLX_EACH (approach, findings->approaches)
         free(approach->group);
     free(findings->approaches.items);

@@ -204,9 +204,9 @@ void klx_each_blind_spot(const struct klx_coverage_list *coverage,
 static void add_sentence(struct klx_buf *out, const char *opening, const char *rest)
 {
     klx_str text = klx_str_trim(klx_str_of(rest));
+    const char *stop = klx_str_ends(text, KLX_STR(".")) ? "" : ".";
     if (text.len)
-        klx_buf_printf(out, "%s%s %.*s%s", out->len ? " " : "", opening, KLX_FMT(text),
-                       klx_str_ends(text, KLX_STR(".")) ? "" : ".");
+        klx_buf_printf(out, "%s%s %.*s%s", out->len ? " " : "", opening, KLX_FMT(text), stop);
 }
 
 void klx_phrase_blind_spot(struct klx_buf *out, const struct klx_blind_spot *spot)

@@ -207,17 +207,6 @@ bool klx_yaml_integer(const struct klx_yaml_node *node, int64_t least, int64_t m
     return false;
 }
 
-bool klx_yaml_number(const struct klx_yaml_node *node, double *value)
-{
-    double number;
-    if (!node)
-        return false;
-    if (!klx_str_to_number(node->text, &number))
-        return klx_yaml_expected(node, "a number");
-    *value = number;
-    return true;
-}
-
 bool klx_yaml_duration(const struct klx_yaml_node *node, klx_duration *value)
 {
     klx_duration duration;

@@ -106,6 +106,5 @@ double klx_approach_ratio(const struct klx_approach *approach);
 void klx_alerts_sort(struct klx_alerts *alerts);
 
 /* These leave the empty value. */
-void klx_alerts_free(struct klx_alerts *alerts);
 void klx_history_free(struct klx_history *history);
 void klx_findings_free(struct klx_findings *findings);

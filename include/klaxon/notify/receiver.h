@@ -19,6 +19,8 @@ enum klx_receiver_kind {
 struct klx_receiver {
     const char *name; /* unique, and stable across reloads and restarts: state is kept under it */
     enum klx_receiver_kind kind;
+    /* Slack and webhook: whether the end of an alert is announced (true). */
+    bool send_resolved;
 
     /* One per replica of an Alertmanager, with or without a path prefix or /api/v2/alerts. The
      * other kinds have one, or none and `http.credentials.url`. */
@@ -31,8 +33,6 @@ struct klx_receiver {
     /* How often a firing alert is sent again: Alertmanager's `resend` (1m, and not 0), or the
      * `remind_every` of the others (4h; 0 is never). */
     klx_duration repeat;
-    /* Slack and webhook: whether the end of an alert is announced (true). */
-    bool send_resolved;
 };
 
 struct klx_receiver klx_receiver_defaults(enum klx_receiver_kind kind);

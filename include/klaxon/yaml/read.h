@@ -42,7 +42,6 @@ bool klx_yaml_bool(const struct klx_yaml_node *node, bool *value);
 
 bool klx_yaml_integer(const struct klx_yaml_node *node, int64_t least, int64_t most,
                       int64_t *value);
-bool klx_yaml_number(const struct klx_yaml_node *node, double *value);
 
 /* Not negative. */
 bool klx_yaml_duration(const struct klx_yaml_node *node, klx_duration *value);
