@@ -6,6 +6,10 @@
 #include "klaxon/base/clock.h"
 #include "worker.h"
 
+/* A handshake costs many times what a request does, at both ends. But only a new connection shows
+ * that a certificate has expired, or that no more connections are accepted. */
+#define RECONNECT_EVERY KLX_MINUTE
+
 enum {
     MOST_WAITING = 16
 };
@@ -15,6 +19,9 @@ struct klx_probe {
     struct klx_http_options http;
     int bell;
     int cancel;
+
+    struct klx_http_client *client; /* the thread's own */
+    klx_mono reconnect_at;
 
     struct klx_worker worker;
     struct klx_sample waiting[MOST_WAITING];
@@ -37,11 +44,22 @@ static void list_failed_checks(klx_str body, struct klx_sample *sample)
     klx_buf_free(&names);
 }
 
-static struct klx_sample measure(const struct klx_probe *probe)
+static struct klx_http_client *client_of(struct klx_probe *probe)
+{
+    klx_mono now = klx_clock_mono();
+    if (klx_mono_reached(now, probe->reconnect_at)) {
+        klx_http_client_free(probe->client);
+        probe->client = klx_http_client_new();
+        probe->reconnect_at = klx_mono_add(now, RECONNECT_EVERY);
+    }
+    return probe->client;
+}
+
+static struct klx_sample measure(struct klx_probe *probe)
 {
     struct klx_http_request request = {.url = probe->config->url, .options = &probe->http};
     struct klx_http_response response;
-    klx_http_fetch(&request, probe->cancel, &response);
+    klx_http_fetch(client_of(probe), &request, probe->cancel, &response);
 
     struct klx_sample sample = {.time = klx_clock_wall(), .duration = response.elapsed};
     struct klx_short_text took = klx_duration_text(sample.duration);
@@ -95,6 +113,7 @@ void klx_probe_stop(struct klx_probe *probe)
         return;
     klx_bell_ring(probe->cancel);
     klx_worker_stop(&probe->worker, KLX_MONO_NEVER);
+    klx_http_client_free(probe->client);
     close(probe->cancel);
     free(probe);
 }

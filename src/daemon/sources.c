@@ -8,7 +8,9 @@
 #include "worker.h"
 
 enum {
-    MOST_SAVED_ORIGINS = 4096
+    MOST_SAVED_ORIGINS = 4096,
+    /* An API server that has just started forbids everything until it has read its roles. */
+    FORBIDDEN_WHILE_STARTING = 20,
 };
 
 /* Covers all that decides which origins a source gives. */
@@ -299,6 +301,25 @@ bool klx_sources_configure(struct klx_sources *sources, const struct klx_config 
     return true;
 }
 
+/* Any other answer than these, and the lack of one, is news of the API server and up to the rules.
+ */
+static void judge_answer(struct klx_sources *sources, size_t index)
+{
+    struct klx_source_status *status = &sources->statuses[index];
+    int code = status->latest.code;
+    status->forbidden = code == 403 ? status->forbidden + 1 : 0;
+    if (code != 401 && code != 403 && code != 404) {
+        on_source_changed(sources, index, KLX_SOURCE_READING, NULL);
+    } else if (code != 403 || !status->reported || status->forbidden > FORBIDDEN_WHILE_STARTING) {
+        char *why = klx_format(
+            "%s: answers %d; %s", sources->config->sources.items[index].name, code,
+            code == 404 ? "check the URL"
+                        : "give the probe a `token_file` or a `cert_file` that may get it");
+        on_source_changed(sources, index, KLX_SOURCE_UNREADABLE, why);
+        free(why);
+    }
+}
+
 static void take_samples(struct klx_sources *sources, size_t index)
 {
     struct klx_source_status *status = &sources->statuses[index];
@@ -307,20 +328,7 @@ static void take_samples(struct klx_sources *sources, size_t index)
         struct klx_event event;
         klx_sample_event(&status->latest, url, &event);
         klx_live_feed(status->origin, &event, sources->now);
-
-        /* Any other answer, and the lack of one, is news of the API server and up to the rules. */
-        int code = status->latest.code;
-        bool shut_out = code == 401 || code == 403 || code == 404;
-        char *why =
-            shut_out
-                ? klx_format("%s: answers %d; %s", url, code,
-                             code == 404
-                                 ? "check the URL"
-                                 : "give the probe a `token_file` or a `cert_file` that may get it")
-                : NULL;
-        on_source_changed(sources, index, shut_out ? KLX_SOURCE_UNREADABLE : KLX_SOURCE_READING,
-                          why);
-        free(why);
+        judge_answer(sources, index);
     }
 }
 

@@ -17,6 +17,7 @@ struct klx_source_status {
     struct klx_probe *probe;
     struct klx_live *origin;
     struct klx_sample latest;
+    unsigned forbidden; /* answers of 403 in a row */
 };
 
 /* Start as `{.sink = ..., .context = ..., .bell = ...}`. Others may read it. */

@@ -19,7 +19,7 @@ static struct klx_http_response ask(struct klx_receiver_check *check,
                                     enum klx_transfer_goal goal, const char *success)
 {
     struct klx_http_response response;
-    check->ok = klx_transfer_run(request, goal, -1, &response);
+    check->ok = klx_transfer_run(request, goal, &response);
     check->elapsed = response.elapsed;
     set_detail(check, check->ok ? success : response.problem);
     return response;

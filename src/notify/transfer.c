@@ -124,6 +124,8 @@ static void set_limits(CURL *easy, const struct klx_http_options *options)
     klx_duration timeout = options->timeout ? options->timeout : KLX_HTTP_TIMEOUT;
     curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, (long)KLX_MAX(timeout / KLX_MILLISECOND, 1));
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    /* An HTTP/2 connection outlives a timeout, so every retry would go down the same dead one. */
+    curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
 #if CURL_AT_LEAST_VERSION(7, 87, 0)
     /* Without this, giving up on a name waits for the resolver, and so does every other transfer.
      * With it the resolver's thread is left to clean up after itself. */

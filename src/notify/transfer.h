@@ -33,6 +33,6 @@ bool klx_transfer_done(const struct klx_transfer *transfer);
 /* Frees the transfer, which is cancelled unless it is done, and hands over what it received. */
 struct klx_http_response klx_transfer_finish(struct klx_transfer *transfer);
 
-/* klx_http_fetch(), with a choice of goal. */
+/* klx_http_fetch(), on a connection of its own and with a choice of goal. */
 bool klx_transfer_run(const struct klx_http_request *request, enum klx_transfer_goal goal,
-                      int cancel_fd, struct klx_http_response *response);
+                      struct klx_http_response *response);

@@ -97,3 +97,15 @@ def test_no_secret_shows_anywhere(tmp_path, klaxon, fault):
     shown += [doctor.stdout, doctor.stderr, alarm.stderr(), str(alarm.alerts())]
     shown += [path.read_bytes().decode("latin-1") for path in (tmp_path / "state").iterdir()]
     assert [text for text in shown if secret in text] == []
+
+
+def test_http2_is_declined(scene):
+    """libcurl would keep such a connection after a timeout, even if its peer is gone."""
+    authority = Authority(scene.directory / "pki")
+    tls = authority.server()
+    tls.set_alpn_protocols(["h2", "http/1.1"])
+    with Receiver(tls=tls) as hook:
+        settings = {"url": hook.url, "ca_file": str(authority.ca), "proxy": ""}
+        with scene.daemon(receivers=[{"webhook": settings}]) as daemon:
+            scene.fault("broken")
+            daemon.wait_for(hook.bodies, "a post in HTTP/1.1")

@@ -83,3 +83,32 @@ def test_a_probe_that_is_shut_out_is_a_missing_source(probing):
         )
         server.set_fault(None)
         daemon.wait_for_alert("KlaxonSourceMissing", "resolved")
+
+
+class Scripted(Receiver):
+    """Gives the statuses in turn and then the last for ever, and notes who asked."""
+
+    def __init__(self, *statuses):
+        self.statuses, self.clients = list(statuses), []
+        super().__init__()
+
+    def serve(self, handler, content):
+        handler.answer(self.statuses[min(len(self.clients), len(self.statuses) - 1)])
+        self.clients.append(handler.client_address)
+
+
+def test_probes_share_a_connection(probing):
+    with Scripted(200) as server, probing(server) as daemon:
+        daemon.wait_for(lambda: len(server.clients) >= 3, "three probes")
+    assert len(set(server.clients[:3])) == 1
+
+
+def test_a_server_that_forbids_only_while_it_starts_is_no_missing_source(probing):
+    with Scripted(200, *[403] * 20, 204) as server, probing(server, every="100ms") as daemon:
+        daemon.wait_for_metric("klaxon_probe_status_code", 204)
+    assert "token_file" not in daemon.stderr()
+
+
+def test_a_server_that_goes_on_forbidding_is_one(probing):
+    with Scripted(200, 403) as server, probing(server, every="10ms") as daemon:
+        daemon.wait_for_log("answers 403; give the probe")

@@ -63,11 +63,17 @@ struct klx_http_response {
     char problem[256];    /* one line without secrets; empty after a whole answer of 2xx */
 };
 
+/* Keeps a connection open from one request to the next. For one thread at a time. */
+struct klx_http_client;
+
+struct klx_http_client *klx_http_client_new(void);
+void klx_http_client_free(struct klx_http_client *client);
+
 /* Makes one request and waits for it, or until `cancel_fd` (-1 for none) is readable. It never
  * waits for a resolver beyond that. True for a whole answer of 2xx. Whatever it returns, release
- * `response` with klx_http_response_free(). Any thread may call it; ignore SIGPIPE first. */
-bool klx_http_fetch(const struct klx_http_request *request, int cancel_fd,
-                    struct klx_http_response *response);
+ * `response` with klx_http_response_free(). Ignore SIGPIPE first. */
+bool klx_http_fetch(struct klx_http_client *client, const struct klx_http_request *request,
+                    int cancel_fd, struct klx_http_response *response);
 
 void klx_http_response_free(struct klx_http_response *response);
 

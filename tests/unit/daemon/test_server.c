@@ -40,7 +40,9 @@ static void assert_answer(const char *path, int status, const char *body)
     struct klx_http_request request = {.url = url,
                                        .options = &(struct klx_http_options){.proxy = ""}};
     struct klx_http_response response;
-    klx_http_fetch(&request, -1, &response);
+    struct klx_http_client *client = klx_http_client_new();
+    klx_http_fetch(client, &request, -1, &response);
+    klx_http_client_free(client);
     assert_int_equal(response.status, status);
     assert_string_equal(klx_buf_text(&response.body), body);
     klx_http_response_free(&response);
