@@ -161,6 +161,15 @@ static void tick_behind(struct klx_live *live, klx_mono now)
     live->due = klx_mono_add(now, ANNOUNCE_EVERY);
 }
 
+static void carry_silent_streams(struct klx_live *live, klx_mono now)
+{
+    klx_duration elapsed = klx_mono_since(now, live->last_carry);
+    if (elapsed < SLACK)
+        return;
+    klx_origin_carry_silent(live->origin, live->last_carry.ns ? elapsed : 0);
+    live->last_carry = now;
+}
+
 static void tick_at_end(struct klx_live *live, klx_mono now)
 {
     if (live->holding && klx_mono_since(now, live->last_data) >= SLACK) {
@@ -176,6 +185,7 @@ static void tick_at_end(struct klx_live *live, klx_mono now)
     klx_duration quiet = klx_mono_since(now, live->last_event) - SLACK;
     if (quiet > 0)
         klx_origin_idle(live->origin, quiet);
+    carry_silent_streams(live, now);
     live->in_history = false;
     klx_origin_announce(live->origin);
 

@@ -38,6 +38,7 @@ struct klx_live {
     bool holding;        /* the parser waits for the rest of a record */
     bool has_new_events; /* since `last_event` was set */
     klx_mono last_data, last_event;
+    klx_mono last_carry; /* of its silent streams; 0 before the first */
     klx_mono due;
 };
 

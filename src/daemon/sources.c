@@ -48,13 +48,14 @@ static void forget_removed_sources(struct klx_sources *sources)
     sources->familiar = kept;
 }
 
-/* What a source holds when it can first be read is history, unless it is being piped in. */
+/* What a source holds when it can first be read is history, unless it is being piped in. So is what
+ * it gains by a reload: no time has passed unwatched, so another source had those files. */
 static bool has_history(const struct klx_sources *sources, const struct klx_source *source)
 {
     struct stat status;
     bool is_pipe = strcmp(source->target, "-") == 0 ||
                    (stat(source->target, &status) == 0 && S_ISFIFO(status.st_mode));
-    return !is_pipe && !is_familiar(sources, source);
+    return !is_pipe && (sources->reloaded || !is_familiar(sources, source));
 }
 
 static struct klx_live *find_origin(const struct klx_sources *sources, const char *key)
@@ -188,7 +189,8 @@ static void on_source_changed(void *context, size_t index, enum klx_source_state
 static bool start_follower(struct klx_sources *sources, struct klx_error *error)
 {
     const struct klx_config *config = sources->config;
-    if (sources->follower)
+    sources->reloaded = sources->follower != NULL;
+    if (sources->reloaded)
         klx_follower_save(sources->follower, &sources->positions);
     klx_follower_free(sources->follower);
 

@@ -35,6 +35,7 @@ struct klx_sources {
     struct klx_buf positions;   /* a saved follower, until the next is made */
     struct klx_clocks now;
     bool starting; /* during a follower's first step */
+    bool reloaded; /* the follower has taken over from another */
     bool moved;    /* something was read or has changed in this step */
 };
 

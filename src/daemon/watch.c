@@ -21,8 +21,14 @@
 /* Checkpoints share a disk with etcd. Reading alone is worth one only now and then, since it can be
  * done again, and the larger they are the rarer they come. */
 #define CHECKPOINT_READING_AFTER KLX_MINUTE
-#define CHECKPOINT_GAP KLX_SECOND
+#define CHECKPOINT_GAP KLX_SECOND /* on average */
 #define CHECKPOINT_GAP_PER_BYTE (10 * KLX_MICROSECOND)
+
+/* A message is repeated after a crash until its delivery has been saved, so that checkpoint must
+ * not have to wait behind the one for the alert itself. */
+enum {
+    CHECKPOINTS_IN_A_ROW = 3
+};
 
 /* When each part of a stop is given up on, counted from its start and well before KLX_EXIT_WITHIN.
  */
@@ -94,8 +100,10 @@ static void write_checkpoint(struct klx_daemon *daemon, struct klx_clocks now)
     klx_checkpoint_add(&file, "outboxes", &section);
     klx_checkpoint_seal(&file);
 
+    klx_duration gap = CHECKPOINT_GAP + (klx_duration)file.len * CHECKPOINT_GAP_PER_BYTE;
+    klx_mono rested = klx_mono_add(now.mono, -(CHECKPOINTS_IN_A_ROW - 1) * gap);
     daemon->checkpoint_allowed =
-        klx_mono_add(now.mono, CHECKPOINT_GAP + (klx_duration)file.len * CHECKPOINT_GAP_PER_BYTE);
+        klx_mono_add(klx_mono_later(daemon->checkpoint_allowed, rested), gap);
     klx_store_write(daemon->store, &file);
 }
 

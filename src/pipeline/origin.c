@@ -9,6 +9,7 @@ struct stream {
     char *name; /* empty for the first */
     struct klx_engine *engine;
     klx_time last_event; /* where its clock stood then; KLX_NEVER before one */
+    bool heard;          /* since the last klx_origin_carry_silent() */
 };
 
 struct klx_origin {
@@ -31,7 +32,7 @@ static struct stream *add_stream(struct klx_origin *origin, klx_str name)
     struct klx_engine_options options = origin->options.engine;
     options.labels = &labels;
     KLX_PUSH(origin->streams,
-             (struct stream){klx_str_dup(name), klx_engine_new(&options), KLX_NEVER});
+             (struct stream){klx_str_dup(name), klx_engine_new(&options), KLX_NEVER, false});
     klx_labels_free(&labels);
     return &origin->streams.items[origin->streams.count - 1];
 }
@@ -67,6 +68,7 @@ static void on_event(void *context, struct klx_event *event, klx_str name)
     struct stream *stream = stream_named(origin, name);
     klx_engine_feed(stream->engine, event);
     stream->last_event = klx_engine_now(stream->engine);
+    stream->heard = true;
 }
 
 struct klx_origin *klx_origin_new(const struct klx_origin_options *options)
@@ -120,6 +122,17 @@ void klx_origin_idle(struct klx_origin *origin, klx_duration quiet)
     klx_time now = quiet_from(origin) + KLX_MIN(quiet, KLX_LONGEST);
     KLX_EACH (stream, origin->streams)
         klx_engine_advance(stream->engine, now);
+}
+
+void klx_origin_carry_silent(struct klx_origin *origin, klx_duration elapsed)
+{
+    klx_time latest = quiet_from(origin);
+    KLX_EACH (stream, origin->streams) {
+        klx_time clock = klx_engine_now(stream->engine);
+        if (!stream->heard && clock < latest)
+            klx_engine_advance(stream->engine, clock + KLX_MIN(elapsed, latest - clock));
+        stream->heard = false;
+    }
 }
 
 klx_duration klx_origin_next_idle(const struct klx_origin *origin)

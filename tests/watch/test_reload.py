@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 
 from support.daemon import Daemon, append, klog
 from support.receivers import Receiver
@@ -164,3 +165,37 @@ def test_what_needs_a_restart_says_so(scene):
         daemon.write_config(scene.config(state_dir="other"))
         daemon.reload()
         daemon.wait_for_log("`state_dir` takes effect at the next start")
+
+
+def test_a_log_that_is_read_again_under_other_labels_repeats_no_old_episode(scene):
+    scene.fault("blip", ago=3600)
+    every_log = {"path": "*.log"}
+    append(scene.directory / "b.log", klog("hello"))
+    with scene.daemon(sources=[{"path": "app.log", "labels": {"tier": "a"}}, every_log]) as daemon:
+        for sources in [{"path": "app.log", "labels": {"tier": "b"}}, every_log], [every_log]:
+            daemon.write_config(scene.config(sources=sources))
+            daemon.reload()
+            scene.settle(daemon)
+    assert changes(daemon) == []
+
+
+SURGE = """
+rules:
+  - alert: Surge
+    event: log
+    where: message == "oops"
+    anomaly: {of: rate, window: 1m, at_least: 30, factor: 3, learn: 90m}
+    annotations: {summary: s}
+"""
+
+
+def test_a_baseline_outlives_a_reload_and_a_restart(scene):
+    now = time.time()
+    scene.rules.write_text(SURGE)
+    append(scene.log, "".join(klog("oops", now - 30 * ago) for ago in range(400, 0, -1)))
+    with scene.daemon() as daemon:
+        scene.log.write_text("")  # so that it cannot be learned again
+        daemon.reload()
+        daemon.restart()
+        append(scene.log, klog("oops") * 100)
+        daemon.wait_for_alert("Surge")

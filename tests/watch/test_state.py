@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import time
 
 import pytest
 from support.daemon import append, klog
@@ -152,3 +153,29 @@ def test_reading_alone_is_not_worth_a_checkpoint_each_time(scene):
             append(scene.log, klog("all is well"))
             daemon.wait_for_metric("klaxon_lines_total", count)
         assert daemon.metric("klaxon_checkpoints_total") == 1
+
+
+def test_a_read_only_directory_is_resumed_from_and_delays_no_alert(scene, receiver):
+    before = saved_state(scene)
+    scene.fault("blip", ago=3600)
+    scene.state.chmod(0o500)
+    as_anybody = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    with scene.daemon(receivers=[alertmanager(receiver)], options={"prefix": as_anybody}) as daemon:
+        daemon.wait_for(lambda: posted(receiver, "Blip"), "the late report")
+        daemon.wait_for_metric("klaxon_state_up", 0)
+    assert (scene.state / "checkpoint").read_bytes() == before
+
+
+@pytest.mark.parametrize("end", ["stop", "kill"])
+def test_a_grace_period_stays_half_over(scene, end):
+    rule = "{alert: Lasting, event: log, persists: {for: 60s, gap: 1h}, annotations: {summary: s}}"
+    scene.rules.write_text(f"rules: [{rule}]")
+    start = time.time() - 7200
+    with scene.daemon() as daemon:
+        daemon.wait_for_metric("klaxon_checkpoints_total", 1)
+        append(scene.log, klog("ouch", start) + klog("ouch", start + 30))
+        daemon.wait_for_metric("klaxon_events_total", 2)
+        getattr(daemon, end)()
+        daemon.start()
+        append(scene.log, klog("ouch", start + 60))
+        assert daemon.wait_for_alert("Lasting")["count"] == 3

@@ -35,6 +35,10 @@ void klx_origin_feed(struct klx_origin *origin, struct klx_event *event);
  */
 void klx_origin_idle(struct klx_origin *origin, klx_duration quiet);
 
+/* For a log that is never quiet: moves the clocks of the streams that have been silent since the
+ * last call on by `elapsed`, but not past the origin's last event. */
+void klx_origin_carry_silent(struct klx_origin *origin, klx_duration elapsed);
+
 /* The least `quiet` at which klx_origin_idle() may change an alert, or KLX_NEVER. */
 klx_duration klx_origin_next_idle(const struct klx_origin *origin);
 
