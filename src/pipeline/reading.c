@@ -83,6 +83,13 @@ static void add_warnings(struct klx_reading *reading, const struct klx_origin_st
                  klx_format("%s: no record lies in the time asked for", reading->name));
 }
 
+/* An archive that lies in a directory may be anything, unless its name shows it to be a log. */
+static bool may_be_skipped(const struct klx_input *input, const struct klx_read_outcome *outcome)
+{
+    size_t excused = klx_labels_get(&input->labels, "component") ? 0 : outcome->refused;
+    return !input->named && outcome->failures.count == excused;
+}
+
 struct klx_reading klx_reading_of(const struct klx_input *input,
                                   const struct klx_read_outcome *outcome, struct klx_origin *origin)
 {
@@ -99,8 +106,11 @@ struct klx_reading klx_reading_of(const struct klx_input *input,
         .year_guessed = stats.parse.year_guessed,
     };
     const char *refusal = klx_parser_refusal(klx_origin_parser(origin));
-    reading.skipped = !input->named && !stats.parse.records && !refusal && !outcome->failures.count;
-    if (!reading.skipped) {
+    reading.skipped = !stats.parse.records && !refusal && may_be_skipped(input, outcome);
+    if (reading.skipped) {
+        KLX_EACH (failure, outcome->failures)
+            KLX_PUSH(reading.warnings, klx_format("not read: %s", failure->text));
+    } else {
         identify(&reading, origin);
         add_errors(&reading, outcome, &stats.parse, refusal);
         add_warnings(&reading, &stats);

@@ -6,7 +6,8 @@
 
 struct klx_read_outcome {
     KLX_VEC(struct klx_error) failures; /* of the reader, a file each */
-    bool binary;                        /* a file starts with bytes that no text has */
+    size_t refused; /* how many of those are only of a form that it does not read */
+    bool binary;    /* a file starts with bytes that no text has */
 };
 
 struct klx_reading klx_reading_of(const struct klx_input *input,

@@ -10,6 +10,7 @@
 #include "klaxon/pipeline/coverage.h"
 #include "klaxon/source/reader.h"
 #include "reading.h"
+#include "resource.h"
 
 enum {
     MOST_THREADS = 16,
@@ -62,7 +63,7 @@ static void peek(struct work *work, struct task *tasks, const struct klx_input_f
     klx_reader_close(reader);
 }
 
-static void read_file(struct work *work, struct task *tasks, const char *path,
+static void read_file(struct work *work, struct task *tasks, const char *path, bool may_be_no_log,
                       struct klx_read_outcome *outcome)
 {
     struct klx_error error;
@@ -70,9 +71,10 @@ static void read_file(struct work *work, struct task *tasks, const char *path,
     bool sound = reader != NULL;
     uint64_t position = 0;
     for (klx_str chunk; sound && (sound = klx_reader_next(reader, &chunk, &error)) && chunk.len;) {
-        if (position == 0 &&
-            klx_str_find_byte(klx_str_head(chunk, SNIFF_BYTES), '\0') != KLX_NOT_FOUND)
-            outcome->binary = true;
+        klx_str start = klx_str_head(chunk, position == 0 ? SNIFF_BYTES : 0);
+        if (may_be_no_log && start.len && klx_is_resource(path, start))
+            break;
+        outcome->binary |= klx_str_find_byte(start, '\0') != KLX_NOT_FOUND;
         for (size_t i = 0; i < work->pass_count; i++)
             klx_parser_write(klx_origin_parser(tasks[i].origin), chunk);
         count_bytes(work, klx_reader_position(reader) - position);
@@ -82,6 +84,7 @@ static void read_file(struct work *work, struct task *tasks, const char *path,
         klx_parser_end_file(klx_origin_parser(tasks[i].origin));
     if (!sound)
         KLX_PUSH(outcome->failures, error);
+    outcome->refused += reader && klx_reader_refused(reader);
     klx_reader_close(reader);
 }
 
@@ -113,7 +116,7 @@ static void replay_input(struct work *work, size_t index)
     struct klx_read_outcome outcome = {0};
     peek(work, tasks, input->files.items);
     KLX_EACH (file, input->files)
-        read_file(work, tasks, file->path, &outcome);
+        read_file(work, tasks, file->path, !input->named, &outcome);
 
     for (size_t i = 0; i < work->pass_count; i++) {
         struct klx_origin *origin = tasks[i].origin;

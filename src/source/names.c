@@ -27,6 +27,8 @@ static const struct {
     {"kube-apiserver", "kube-apiserver", true},
     {"kube-controller-manager", "kube-controller-manager", true},
     {"kube-scheduler", "kube-scheduler", true},
+    {"kube-proxy", "kube-proxy", true},
+    {"kubelet", "kubelet", true},
     {"apiserver", "kube-apiserver", false},
     {"apiserver-audit", "kube-apiserver", false},
     {"audit", "kube-apiserver", false},

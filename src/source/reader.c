@@ -102,6 +102,11 @@ uint64_t klx_reader_position(const struct klx_reader *reader)
     return reader->bytes_read - reader->unused.len;
 }
 
+bool klx_reader_refused(const struct klx_reader *reader)
+{
+    return reader->form.refusal != NULL;
+}
+
 bool klx_reader_is_gzip(const struct klx_reader *reader)
 {
     return reader->inflated != NULL;

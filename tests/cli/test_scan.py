@@ -80,6 +80,22 @@ def test_a_directory_may_hold_other_files_but_not_only_those(klaxon):
     assert "WebhookFailingOpen" in report and "1 file without log records" in report
 
 
+def test_the_objects_and_archives_of_a_bundle_neither_alert_nor_fail(klaxon):
+    last_words = "F0422 05:00:01.000000       1 a.go:1] boom"
+    klaxon.write("bundle/kube-apiserver.log", OUTAGE)
+    klaxon.write("bundle/pods.yaml", f"items:\n- message: |\n    {last_words}\n")
+    klaxon.write("bundle/pods.json", f'{{"apiVersion": "v1", "message": "{last_words}"}}')
+    klaxon.write("bundle/describe.txt", f"Name:    etcd\nMessage:    {last_words}\n")
+    klaxon.write("bundle/etc.zip", b"PK\3\4\0\0")
+    done = klaxon.run("scan", "bundle")
+    assert "boom" not in done.stdout and "4 files without log records" in done.stdout
+    assert "not read: bundle/etc.zip: is a zip archive" in done.stderr
+    assert "boom" in klaxon.run("scan", "bundle/describe.txt").stdout
+
+    klaxon.write("bundle/etcd.log", b"PK\3\4\0\0")
+    assert "etcd.log: is a zip archive" in klaxon.run("scan", "bundle", status=2).stderr
+
+
 def test_files_are_separate_origins_and_rotations_are_not(klaxon):
     klaxon.write("cp-1.log.1.gz", gzip.compress(failing_open(1).encode()))
     klaxon.write("cp-1.log", failing_open(2) + failing_open(3))

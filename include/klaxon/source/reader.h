@@ -21,5 +21,8 @@ void klx_reader_close(struct klx_reader *reader);
  * which case all that could be read has been given first. */
 bool klx_reader_next(struct klx_reader *reader, klx_str *chunk, struct klx_error *error);
 
+/* Whether it has failed because of the file's form, and not because of a fault. */
+bool klx_reader_refused(const struct klx_reader *reader);
+
 /* How many bytes of the file, as it is stored, have been used. */
 uint64_t klx_reader_position(const struct klx_reader *reader);

@@ -1,0 +1,9 @@
+/* A support bundle holds the cluster's objects beside its logs. They are full of timestamps and
+ * may quote a container's last lines, but they are no logs. */
+#pragma once
+
+#include "klaxon/base/str.h"
+
+/* Whether the file at `path`, which begins with `start`, is YAML, an object in JSON, or what
+ * `kubectl describe` or `kubectl get` prints. */
+bool klx_is_resource(const char *path, klx_str start);
