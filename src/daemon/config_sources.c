@@ -165,7 +165,10 @@ static void read_source(struct klx_draft *draft, const struct klx_yaml_node *map
 {
     if (map->kind == KLX_YAML_SCALAR) {
         klx_yaml_fail(map, "a source must be a map, not a single value");
-        klx_yaml_hint(map, "put `path: ` before it");
+        if (klx_str_contains(map->text, KLX_STR(":\xc2\xa0")))
+            klx_yaml_hint(map, "there is a no-break space after the colon: retype it");
+        else
+            klx_yaml_hint(map, "put `path: ` before it");
         return;
     }
     struct klx_source_config source = {0};

@@ -20,6 +20,7 @@ URL = "http://127.0.0.1:1"
 MISTAKES = [
     (LOG + "recievers: []", "2:1: error: unknown key `recievers`", "did you mean `receivers`?"),
     ("sources: [a.log]", "1:11: error: a source must be a map", "put `path: ` before it"),
+    ("sources:\n- path:\u00a0a.log", "a source must be a map", "no-break space"),
     ("sources: [{path: [a, b]}]", "must be one path", "a source of its own"),
     ("sources: [{path: a, journal: {unit: k3s}}]", "exactly one of `path`", ""),
     ("sources: [{journal: {}}]", "needs the key `unit`", ""),
