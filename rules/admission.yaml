@@ -9,7 +9,8 @@ events:
     extract:
       message: >-
         (?x) failing\ (?<failure_mode>open|closed)\ (?<webhook>[^:\s]+) :?\ ?
-        (?:failed\ calling\ webhook\ "[^"]*":\ )? (?:failed\ to\ call\ webhook:\ )? (?<error>.*)
+        (?:failed\ calling\ (?:admission\ )?webhook\ "[^"]*":\ )?
+        (?:failed\ to\ call\ webhook:\ )? (?<error>.*)
     classify:
       cause:
         no_endpoints: error contains "no endpoints available"

@@ -17,7 +17,7 @@ events:
     # Old servers end a request that timed out by panicking on purpose.
     where: >-
       message startswith "Observed a panic"
-      and not raw contains "killing connection/stream" and not raw contains "abort Handler"
+      and raw !~ "kill(ing)? connection/stream" and not raw contains "abort Handler"
     extract: {message: '^(?<headline>.*)'}
     set: {error: [attrs.panic, headline]}
 
@@ -29,7 +29,10 @@ events:
     set: {error: attrs.err}
   - event: fatal_error
     from: log
-    where: level == "fatal" and not message contains "eaderelection lost"
+    # Any program may say FATAL. Where the log does not name one, the line has to look like Go's.
+    where: >-
+      level == "fatal" and not message contains "eaderelection lost"
+      and (component exists or caller exists or raw =~ "^(panic|fatal error|SIG[A-Z]+): | C [|] ")
     extract: {message: '^(?<headline>.*)'}
     set: {error: [attrs.err, attrs.error, headline]}
 
@@ -64,9 +67,11 @@ rules:
       runbook: klaxon runbook APIServerRestarting
 
   - alert: ControlPlanePanic
+    params: &ours # a directory of logs holds those of other programs too
+      components: api-?server|etcd|scheduler|controller-manager|k3s|k0s|rke2|microk8s|hyperkube
     needs: apiserver_log
     event: panic
-    where: phase != "stopping"
+    where: phase != "stopping" and not component !~ $components
     keep_firing_for: 10m
     labels: {severity: warning}
     annotations:
@@ -77,9 +82,10 @@ rules:
       runbook: klaxon runbook ControlPlanePanic
 
   - alert: ControlPlaneFatalError
+    params: *ours
     needs: apiserver_log
     event: fatal_error
-    where: phase != "stopping"
+    where: phase != "stopping" and not component !~ $components
     keep_firing_for: 10m
     labels: {severity: warning}
     annotations:
@@ -166,4 +172,33 @@ tests:
   - name: an old server ends a slow request with a panic
     log: |
       E1225 11:31:41.429006   15280 runtime.go:78] Observed a panic: &errors.errorString{s:"killing connection/stream because serving request timed out and response had been started"}
+      E1225 11:31:42.429006   15280 runtime.go:66] Observed a panic: &errors.errorString{s:"kill connection/stream"}
     expect: []
+
+  - name: a kubelet in a crash loop is not the API server
+    log: |
+      Dec 25 11:31:41 cp-1 kubelet[697]: I1225 11:31:41.296767     697 server.go:417] Version: v1.18.0
+      Dec 25 11:31:42 cp-1 kubelet[697]: F1225 11:31:42.201511     697 server.go:274] failed to run Kubelet: swap is on
+    repeat: {times: 6, every: 10s}
+    expect: []
+
+  - name: nor is a sidecar with the same banner
+    log: |
+      I1225 11:31:41.296767       1 main.go:110] Version: v1.2.0
+    repeat: {times: 6, every: 10s}
+    expect: []
+
+  - name: other programs die in their own logs
+    steps:
+      - log: |
+          2026-12-25 11:31:41 FATAL: password authentication failed for user "shop"
+      - log: |
+          Dec 25 11:31:42 cp-1 sshd[9]: fatal: Timeout before authentication
+          Dec 25 11:31:43 cp-1 shop[12]: E1225 11:31:43.429006 12 runtime.go:79] Observed a panic: oops
+    expect: []
+
+  - name: etcd 3.3 gives up
+    log: |
+      2026-12-25 11:31:41.429006 C | etcdmain: open /var/lib/etcd/member: permission denied
+    expect:
+      - {alert: ControlPlaneFatalError}

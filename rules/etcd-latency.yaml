@@ -24,6 +24,13 @@ events:
     classify:
       operation: {read: 'message =~ "^([a-z/]+: )?read-only "', write: true}
 
+  - event: etcd_slow_apply # up to etcd 3.2, which timed a batch of writes as one
+    from: log
+    where: message contains "apply entries took too long ["
+    extract: {message: 'took too long \[(?<duration>\S+) for '}
+    set: {operation: '"write"'}
+    types: {duration: duration}
+
 rules:
   - alert: EtcdTransactionSlow
     params: {threshold: 1s}
@@ -165,3 +172,10 @@ tests:
       2026-12-25 11:29:51.205275 W | etcdserver: read-only range request "key:\"/registry/health\" " with result "error:context canceled" took too long (1.99678371s) to execute
       {"level":"warn","ts":"2026-12-25T11:44:40.275696Z","caller":"etcdserver/util.go:170","msg":"apply request took too long","took":"2.000267537s","expected-duration":"100ms","prefix":"read-only range ","request":"key:\"/registry/health\" ","response":"","error":"context deadline exceeded"}
     expect: []
+
+  - name: a slow write in the wording of etcd 3.2
+    log: |
+      2026-12-25 11:29:51.205275 W | etcdserver: apply entries took too long [104.2ms for 1 entries]
+      2026-12-25 11:29:54.205275 W | etcdserver: apply entries took too long [2.4s for 11 entries]
+    expect:
+      - {alert: EtcdTransactionSlow, labels: {seen_in: etcd_log}, count: 1}

@@ -8,6 +8,11 @@ events:
     where: 'raw contains " failed with: failing or missing response from "'
     extract: {raw: '(?<apiservice>v\w+\.[\w.-]+) failed with: failing or missing'}
     set: {error: [attrs.err, message]}
+  - event: apiservice_failure # older servers give only the error of the call
+    from: log
+    where: 'message contains " failed with: Get http"'
+    extract: {message: '^(?<apiservice>v\w+\.[\w.-]+) failed with: (?<error>Get .*)'}
+
   # Without endpoints nothing is probed, and this is the only sign. A server that merely publishes
   # no OpenAPI document answers 404, and works.
   - event: apiservice_failure
@@ -92,3 +97,10 @@ tests:
     repeat: {times: 15, every: 1s}
     then: 10m
     expect: []
+
+  - name: an aggregated API that is down, in the wording of 1.13
+    log: |
+      E1225 11:31:41.429006       1 available_controller.go:316] v1beta1.metrics.k8s.io failed with: Get https://10.96.0.7:443: dial tcp 10.96.0.7:443: i/o timeout
+    repeat: {times: 7, every: 10s}
+    expect:
+      - {alert: AggregatedAPIUnavailable, labels: {apiservice: v1beta1.metrics.k8s.io}}

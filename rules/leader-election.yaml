@@ -10,6 +10,10 @@ events:
       message =~ "^(migration )?[Ll]eaderelection lost"
       and not (message contains "lost/stopped" and phase == "stopping")
 
+  - event: leadership_lost # an older scheduler
+    from: log
+    where: message =~ "^lost master($|\s)" and phase != "stopping"
+
 rules:
   - alert: LeaderElectionLost
     needs: controller_log
@@ -81,3 +85,9 @@ tests:
       Trace[1552181186]: [4.797300319s] [4.797300319s] END
     repeat: {times: 3, every: 10s}
     expect: []
+
+  - name: the scheduler of 1.14 loses its lease
+    log: |
+      E1225 11:32:26.986295       1 server.go:252] lost master
+    expect:
+      - {alert: LeaderElectionLost}

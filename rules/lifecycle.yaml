@@ -11,12 +11,16 @@ events:
     set: {process: '"k3s"'}
   - event: started
     from: log
-    where: 'message startswith "Version: v1."'
+    # Older kubelets and kube-proxies print the same banner, and so do CSI sidecars.
+    where: >-
+      message startswith "Version: v1." and not caller contains "main.go"
+      and not component in ["kubelet", "kube-proxy", "cloud-controller-manager"]
     extract: {message: '^Version: (?<version>v\S+)'}
     classify:
       process:
         kube-controller-manager: caller contains "controllermanager.go" # up to 1.26
         part-of-k3s: message contains "k3s"
+        kube-scheduler: component == "kube-scheduler" # up to 1.13
         kube-apiserver: true
   - event: started
     from: log
