@@ -108,6 +108,7 @@ static const struct row {
     OWN("stagetimestamp", STAGED, 1),
     OWN("stagereceivedtime", STAGED, 2),
     OWN("syslog_identifier", PROGRAM, 6),
+    OWN("component_location", PROCESS, 8), /* all that tells GKE's replicas apart */
     OWN("requestreceivedtime", RECEIVED, 2),
     SHIPPED("__realtime_timestamp", TIME, 5),
     OWN("requestreceivedtimestamp", RECEIVED, 1),
@@ -128,6 +129,8 @@ static int compare(const void *name, const void *row)
 
 struct klx_key klx_key_of(klx_str name)
 {
+    if (klx_str_ends(name, KLX_STR(".pod.name")) || klx_str_ends(name, KLX_STR(".container.name")))
+        name.len -= strlen(".name");
     const char *dot = name.len ? memrchr(name.ptr, '.', name.len) : NULL;
     if (dot)
         name = klx_str_between(dot + 1, name.ptr + name.len);

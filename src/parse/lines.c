@@ -3,12 +3,10 @@
 #define ESCAPE '\x1b'
 #define BOM "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
-#define LEFT_QUOTE "\xe2\x80\x9c"
-#define RIGHT_QUOTE "\xe2\x80\x9d"
 #define RECORD_SEPARATOR '\x1e' /* starts each object of a JSON sequence */
 
-/* A line without these bytes needs no cleaning. The last two start the characters below. */
-static const char stains[] = {'\r', ESCAPE, '\xc2', '\xe2'};
+/* A line without these bytes needs no cleaning. The last three start the characters below. */
+static const char stains[] = {'\r', ESCAPE, '\xc2', '\xe2', '&'};
 
 /* Removes "\e[1;31m" and its like, or else just the escape. */
 static void eat_escape(klx_str *text)
@@ -35,18 +33,24 @@ klx_str klx_without_colour(klx_str line, struct klx_buf *out)
     return klx_buf_view(out);
 }
 
-/* Web pages keep klog's padding as no-break spaces. Editors curl quotes, and then leave no straight
- * one; beside those, a curled one is what was logged. */
+static bool eat_disguised_quote(klx_str *text)
+{
+    return klx_str_eat(text, KLX_STR("\xe2\x80\x9c")) ||
+           klx_str_eat(text, KLX_STR("\xe2\x80\x9d")) || klx_str_eat(text, KLX_STR("&quot;")) ||
+           klx_str_eat(text, KLX_STR("&#34;"));
+}
+
+/* Web pages keep klog's padding as no-break spaces. What curls or escapes quotes leaves no straight
+ * one; beside those, another kind is what was logged. */
 static klx_str without_typography(klx_str line, struct klx_buf *out)
 {
-    bool curled = klx_str_find_byte(line, '"') == KLX_NOT_FOUND;
-    for (klx_str plain; (plain = klx_until_any(line, "\xc2\xe2")).len < line.len;) {
+    bool disguised = klx_str_find_byte(line, '"') == KLX_NOT_FOUND;
+    for (klx_str plain; (plain = klx_until_any(line, "\xc2\xe2&")).len < line.len;) {
         klx_buf_add(out, plain);
         line = klx_str_from(line, plain.len);
         if (klx_str_eat(&line, KLX_STR(NO_BREAK_SPACE))) {
             klx_buf_add_byte(out, ' ');
-        } else if (curled && (klx_str_eat(&line, KLX_STR(LEFT_QUOTE)) ||
-                              klx_str_eat(&line, KLX_STR(RIGHT_QUOTE)))) {
+        } else if (disguised && eat_disguised_quote(&line)) {
             klx_buf_add_byte(out, '"');
         } else {
             klx_buf_add_byte(out, line.ptr[0]);

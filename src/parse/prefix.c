@@ -67,6 +67,24 @@ static bool is_address(klx_str word)
     return klx_str_find_byte(word, '.') != KLX_NOT_FOUND && !klx_strip_end(word, "0123456789.").len;
 }
 
+/* "10.5.0.2:" or "cp-1:", as Talos and pdsh write it. Without a digit or a dot it is just a word.
+ */
+static bool is_node(klx_str word, bool first)
+{
+    klx_str name = klx_strip_end(word, ":");
+    return name.len < word.len &&
+           (is_address(name) ||
+            (first && is_name(name) && klx_until_any(name, ".0123456789").len < name.len));
+}
+
+/* kubetail's "[kube-apiserver-cp-1]". */
+static klx_str pod_in_brackets(klx_str word)
+{
+    bool bracketed = klx_last(word) == ']' && klx_eat_byte(&word, '[');
+    word = klx_strip_end(word, "]");
+    return bracketed && is_name(word) && klx_component_in(word).len ? word : (klx_str){0};
+}
+
 /* grep's "kube-apiserver/0.log:12:". A file's rotations and restarts are one stream. */
 static bool name_file(struct walk *walk, klx_str word)
 {
@@ -93,8 +111,10 @@ static void name_from_words(struct walk *walk)
         klx_str component = is_name(word) ? klx_component_in(word) : (klx_str){0};
         if (name_file(walk, word))
             continue;
-        if (klx_last(word) == ':' && is_address(klx_strip_end(word, ":"))) {
-            envelope->stream = klx_strip_end(word, ":"); /* a node of Talos */
+        if (is_node(word, i == 0)) {
+            envelope->stream = klx_strip_end(word, ":");
+        } else if (i == 0 && pod_in_brackets(word).len) {
+            klx_envelope_name(envelope, pod_in_brackets(word), (klx_str){0}, walk->scratch);
         } else if (i + 2 == walk->count && i < 2 && is_name(word) && is_name(walk->words[i + 1]) &&
                    klx_str_find_byte(word, '-') != KLX_NOT_FOUND &&
                    !klx_str_equal(word, component)) {

@@ -50,7 +50,11 @@ static klx_str gather_members(struct found *found, klx_str object, unsigned dept
         unsigned rank = key.rank + depth * DEEPER_RANK;
         found->shipped |= key.shipped;
         found->has_objects |= klx_is_object(member.value);
-        if (key.role == KLX_KEY_OTHER || !fits(key.role, member.value) ||
+        /* Elastic's schema has "pod":{"name":"etcd-1"}. */
+        if ((key.role == KLX_KEY_PROCESS || key.role == KLX_KEY_PROGRAM) &&
+            klx_is_object(member.value))
+            member.value = klx_member_find(member.value, KLX_STR("name"));
+        if (key.role == KLX_KEY_OTHER || !member.value.len || !fits(key.role, member.value) ||
             (found->ranks[key.role] && found->ranks[key.role] <= rank))
             continue;
         found->values[key.role] = member.value;

@@ -274,6 +274,17 @@ static void audit_records_are_read_as_aks_and_gke_rewrite_them(void **state)
         fields, "audit|-|ResponseComplete|update|pods|web|ann|-|429|2s\n");
 }
 
+static void replicas_are_told_apart_in_elastic_and_on_gke(void **state)
+{
+    assert_reads(
+        "{\"message\":\"I0422 06:00:00.000001 1 a.go:1] "
+        "a\",\"kubernetes\":{\"pod\":{\"name\":\"etcd-1\"}}}\n"
+        "{\"message\":\"I0422 06:00:00.000001 1 a.go:1] a\",\"kubernetes.pod.name\":\"etcd-2\"}\n"
+        "{\"textPayload\":\"I0422 06:00:00.000001 1 a.go:1] a\",\"resource\":{\"labels\":"
+        "{\"component_name\":\"apiserver\",\"component_location\":\"us-east1-b\"}}}\n",
+        "stream component", "etcd-1|etcd\netcd-2|etcd\nus-east1-b/apiserver|kube-apiserver\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -295,6 +306,7 @@ int main(void)
         cmocka_unit_test(gclouds_yaml_is_refused),
         cmocka_unit_test(a_record_goes_on_in_the_next_entries),
         cmocka_unit_test(audit_records_are_read_as_aks_and_gke_rewrite_them),
+        cmocka_unit_test(replicas_are_told_apart_in_elastic_and_on_gke),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

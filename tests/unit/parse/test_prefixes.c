@@ -277,7 +277,7 @@ static void marks_of_a_paste_are_no_part_of_a_record(void **state)
                  "| I0422 06:00:01.000001 1 a.go:1] b { |\n"
                  "| } |\n"
                  "│ I0422 06:00:02.000001 1 a.go:1] c │\n"
-                 "I0422 06:00:03.000001 1 a.go:1] “d”\n"
+                 "I0422 06:00:03.000001 1 a.go:1] “d” k=&quot;v&quot;\n"
                  "I0422 06:00:04.000001 1 a.go:1] \"“e”\"\n"
                  "```I0422 06:00:05.000001 1 a.go:1] f\n"
                  "I0422 06:00:06.000001 1 a.go:1] g```\n"
@@ -285,6 +285,15 @@ static void marks_of_a_paste_are_no_part_of_a_record(void **state)
                  "message", "a {\n}\nb {\n}\nc\nd\n“e”\nf\ng\nh\n");
     assert_reads("I0422 06:00:00.000001 1 a.go:1] a\rI0422 06:00:01.000001 1 a.go:1] b\n",
                  "message", "a\nb\n");
+    assert_reads("I0422 06:00:00.000001 1 a.go:1] &quot;a&b&quot;\n", "message", "a&b\n");
+}
+
+static void replicas_are_told_apart_by_node_or_pod(void **state)
+{
+    assert_reads("cp-1: 2026-04-22T06:00:00Z stderr F I0422 06:00:00.000001 1 a.go:1] a\n"
+                 "[etcd-cp-2] I0422 06:00:00.000001 1 a.go:1] a\n"
+                 "log: I0422 06:00:00.000001 1 a.go:1] a\n",
+                 "stream", "cp-1\netcd-cp-2\n-\n");
 }
 
 int main(void)
@@ -309,6 +318,7 @@ int main(void)
         cmocka_unit_test(a_trace_in_json_is_no_syslog_tag),
         cmocka_unit_test(labels_and_structured_data_are_prefixes),
         cmocka_unit_test(marks_of_a_paste_are_no_part_of_a_record),
+        cmocka_unit_test(replicas_are_told_apart_by_node_or_pod),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
