@@ -146,6 +146,7 @@ struct klx_parser {
     void *context;
     struct klx_parse_stats stats;
     struct klx_error refusal;
+    size_t wrapped_records; /* of the first few; see klx_parse_stats */
     bool exported; /* the input is a document or a table, so someone has chosen its order */
     struct klx_arena line_scratch, event_scratch;
 

@@ -26,11 +26,12 @@ bool klx_logfmt_read(struct klx_parser *parser, klx_str line, struct klx_envelop
     if (!stamp.grain && !(envelope.stamp.grain && ranks[KLX_KEY_TEXT]))
         return false;
 
-    klx_str text = component.len ? klx_unquote(values[KLX_KEY_TEXT], scratch) : (klx_str){0};
-    if (component.len && (ranks[KLX_KEY_PIPE] || klx_klog_starts(text))) {
+    if ((component.len && ranks[KLX_KEY_PIPE]) ||
+        klx_klog_starts(klx_str_from(values[KLX_KEY_TEXT], 1))) {
         klx_stamp_refine(&envelope.stamp, stamp);
-        envelope.component = klx_str_head(klx_unquote(component, scratch), KLX_LONGEST_NAME);
-        klx_unwrap_text(parser, text, envelope);
+        if (component.len)
+            envelope.component = klx_str_head(klx_unquote(component, scratch), KLX_LONGEST_NAME);
+        klx_unwrap_text(parser, klx_unquote(values[KLX_KEY_TEXT], scratch), envelope);
         return true;
     }
     struct klx_log_record record = {

@@ -7,8 +7,26 @@
 #define ONE_WRITE (10 * KLX_MILLISECOND)
 
 enum {
-    MOST_BLANKS = 2
+    MOST_BLANKS = 2,
+    SAMPLED_RECORDS = 64,
 };
+
+static bool holds_klog(klx_str body)
+{
+    for (size_t at = 0; at < KLX_MIN(body.len, KLX_LONGEST_PREFIX); at++)
+        if (klx_klog_starts(klx_str_from(body, at)))
+            return true;
+    return false;
+}
+
+/* An unknown envelope with a timestamp passes for a record, and would hide all that it holds. */
+static void sample(struct klx_parser *parser, const struct klx_log_record *record)
+{
+    if (parser->stats.records > SAMPLED_RECORDS)
+        return;
+    parser->wrapped_records += record->form != KLX_FORM_KLOG && holds_klog(record->body);
+    parser->stats.wrapped = 2 * parser->wrapped_records > parser->stats.records;
+}
 
 static void emit_log(struct klx_parser *parser, struct klx_log_record *record, klx_time time,
                      klx_str component, klx_str stream)
@@ -18,6 +36,7 @@ static void emit_log(struct klx_parser *parser, struct klx_log_record *record, k
     klx_event_init(&event, KLX_TYPE_LOG, time, &klx_log_reader, record);
     klx_event_set_string(&event, KLX_F_LEVEL, klx_level_name(record->level));
     parser->stats.records++;
+    sample(parser, record);
     klx_emit(parser, &event, record->raw, component, stream);
 }
 

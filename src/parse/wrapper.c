@@ -114,7 +114,10 @@ static bool is_audit(const struct found *found)
 
 static bool has_own_message(const struct found *found)
 {
-    return klx_str_is(found->text_key, "msg");
+    struct klx_header header;
+    return klx_str_is(found->text_key, "msg") &&
+           (has(found, KLX_KEY_CALLER) ||
+            !klx_header_klog(klx_str_from(found->values[KLX_KEY_TEXT], 1), &header));
 }
 
 static void add_names(struct klx_parser *parser, const struct found *found,

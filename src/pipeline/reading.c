@@ -78,6 +78,11 @@ static void add_warnings(struct klx_reading *reading, const struct klx_origin_st
         KLX_PUSH(reading->warnings,
                  klx_format("%s: most lines were not understood, the first at line %" PRIu64,
                             reading->name, stats->parse.first_not_understood));
+    if (stats->parse.wrapped)
+        KLX_PUSH(reading->warnings,
+                 klx_format("%s: klog lines stand behind a prefix that klaxon does not know, so "
+                            "rules may miss them; cut it off, with sed or jq",
+                            reading->name));
     if (stats->parse.records && !stats->engine.events)
         KLX_PUSH(reading->warnings,
                  klx_format("%s: no record lies in the time asked for", reading->name));

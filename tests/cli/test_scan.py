@@ -96,6 +96,15 @@ def test_the_objects_and_archives_of_a_bundle_neither_alert_nor_fail(klaxon):
     assert "etcd.log: is a zip archive" in klaxon.run("scan", "bundle", status=2).stderr
 
 
+def test_klog_lines_in_an_unknown_envelope_are_reported(klaxon):
+    def wrapped(prefix):
+        return "".join(f"{prefix} {line}\n" for line in OUTAGE.splitlines())
+
+    known = klaxon.run("scan", "-", stdin=wrapped("Apr 22 06:00:00 n1 rkt[1]:"))
+    unknown = klaxon.run("scan", "-", stdin=wrapped("Apr 22 06:00:00 n1 rkt[1]: [1.5] api[5]:"))
+    assert "behind a prefix" in unknown.stderr and "behind a prefix" not in known.stderr
+
+
 def test_files_are_separate_origins_and_rotations_are_not(klaxon):
     klaxon.write("cp-1.log.1.gz", gzip.compress(failing_open(1).encode()))
     klaxon.write("cp-1.log", failing_open(2) + failing_open(3))

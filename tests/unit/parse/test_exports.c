@@ -285,6 +285,14 @@ static void replicas_are_told_apart_in_elastic_and_on_gke(void **state)
         "stream component", "etcd-1|etcd\netcd-2|etcd\nus-east1-b/apiserver|kube-apiserver\n");
 }
 
+static void a_message_that_is_a_klog_line_is_read_as_one(void **state)
+{
+    assert_reads(
+        "time=2026-04-22T06:00:00Z msg=\"W0422 06:00:00.000001 1 a.go:1] a\"\n"
+        "{\"time\":\"2026-04-22T06:00:01Z\",\"msg\":\"W0422 06:00:01.000001 1 a.go:1] b\"}\n",
+        "level message", "warning|a\nwarning|b\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -307,6 +315,7 @@ int main(void)
         cmocka_unit_test(a_record_goes_on_in_the_next_entries),
         cmocka_unit_test(audit_records_are_read_as_aks_and_gke_rewrite_them),
         cmocka_unit_test(replicas_are_told_apart_in_elastic_and_on_gke),
+        cmocka_unit_test(a_message_that_is_a_klog_line_is_read_as_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
