@@ -22,9 +22,9 @@ static void emit(yaml_emitter_t *emitter, yaml_event_t *event, int made)
         klx_out_of_memory();
 }
 
-static yaml_scalar_style_t scalar_style(char style)
+static yaml_scalar_style_t scalar_style(const struct klx_yaml_node *node)
 {
-    switch (style) {
+    switch (node->style) {
     case '\'':
         return YAML_SINGLE_QUOTED_SCALAR_STYLE;
     case '"':
@@ -32,7 +32,11 @@ static yaml_scalar_style_t scalar_style(char style)
     case '|':
         return YAML_LITERAL_SCALAR_STYLE;
     case '>':
-        return YAML_FOLDED_SCALAR_STYLE;
+        /* libyaml would fold an indented line too, and that break reads back as a newline. */
+        return klx_str_contains(node->text, KLX_STR("\n ")) ||
+                       klx_str_contains(node->text, KLX_STR("\n\t"))
+                   ? YAML_LITERAL_SCALAR_STYLE
+                   : YAML_FOLDED_SCALAR_STYLE;
     default:
         return YAML_PLAIN_SCALAR_STYLE;
     }
@@ -59,7 +63,7 @@ static void emit_node(yaml_emitter_t *emitter, const struct klx_yaml_node *node)
         klx_str text = node->kind == KLX_YAML_NULL ? KLX_STR("null") : node->text;
         emit(emitter, &event,
              yaml_scalar_event_initialize(&event, NULL, NULL, (const yaml_char_t *)text.ptr,
-                                          (int)text.len, 1, 1, scalar_style(node->style)));
+                                          (int)text.len, 1, 1, scalar_style(node)));
     }
 }
 
