@@ -11,6 +11,7 @@
 enum {
     STEP_WORK = 4 * KLX_CHUNK,
     LEAST_TURN_WORK = 1024, /* a turn costs some system calls even if it reads nothing */
+    MOST_TORN_SURVEYS = 10, /* in a row; a directory that never stands still must be read too */
 };
 
 static struct klx_turn new_turn(struct klx_follower *follower, void *handle)
@@ -44,10 +45,24 @@ static void on_written(void *context, int watch)
     }
 }
 
+/* A walk that a rotation has overtaken may have missed a file and found a later one. */
+static void distrust_torn_survey(struct klx_follower *follower, struct klx_turn *turn)
+{
+    bool torn = klx_watcher_drain(&follower->watcher, on_written, follower);
+    turn->survey |= torn;
+    follower->torn_surveys = torn ? follower->torn_surveys + 1 : 0;
+    if (!torn || follower->torn_surveys > MOST_TORN_SURVEYS)
+        return;
+    KLX_EACH (origin, follower->origins)
+        if (klx_trail_of((*origin)->feed))
+            klx_trail_of((*origin)->feed)->stale = true;
+}
+
 static void survey(struct klx_follower *follower)
 {
     struct klx_turn turn = new_turn(follower, NULL);
     klx_follower_survey(follower, &turn);
+    distrust_torn_survey(follower, &turn);
     follower->surveyed = turn.now;
     follower->next_survey =
         klx_mono_add(turn.now, follower->watcher.blind ? POLL_INTERVAL : SAFETY_INTERVAL);

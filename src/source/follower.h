@@ -53,6 +53,7 @@ struct klx_follower {
     bool started;
     klx_mono surveyed, next_survey, stepped;
     uint64_t files_found;
+    uint64_t torn_surveys; /* in a row: names changed while they ran */
     struct klx_follow_stats stats;
     char *scratch;
 };

@@ -1,10 +1,14 @@
-"""Kills at random moments, and input that has no bounds. docs/reliability.md has the long runs."""
+"""Kills, rotations and input that has no bounds. docs/reliability.md has the long runs."""
 
+import gzip
+import os
 import random
 import re
+import signal
 import time
 from pathlib import Path
 
+import pytest
 from support.daemon import append, klog
 from support.program import LONG
 from support.scenario import alertmanager, posted
@@ -89,6 +93,101 @@ def test_kills_lose_no_episode(scene, klaxon, receiver):
     assert set(printed) == expected
     delivered = {(a["labels"]["alertname"], a["labels"]["thing"]) for a in receiver.alerts()}
     assert delivered >= {(name, thing) for name, thing, *_ in expected}
+
+
+def compress(path):
+    draft = Path(f"{path}.tmp")
+    draft.write_bytes(gzip.compress(path.read_bytes()))
+    draft.rename(f"{path}.gz")
+    path.unlink()
+
+
+# Each kind of rotation returns the file that is written next.
+
+
+def kubelet_rotation(log, number):
+    for older in sorted(log.parent.glob("*.log.*[0-9]"))[:-1]:
+        compress(older)
+    log.rename(f"{log}.{time.strftime('%Y%m%d-%H%M%S', time.gmtime(START + number))}")
+    return log
+
+
+def container_restart(log, number):
+    return log.with_name(f"{int(log.stem) + 1}.log")
+
+
+def manifest_edit(log, number):
+    return log.parents[2] / f"kube-system_app-cp1_{number:032x}/app/0.log"
+
+
+def logrotate(log, number):
+    """As with `compress` and `delaycompress`: every older file moves up by one."""
+    for age in sorted((int(f.suffixes[1][1:]) for f in log.parent.glob("*.gz")), reverse=True):
+        os.rename(f"{log}.{age}.gz", f"{log}.{age + 1}.gz")
+    if os.path.exists(f"{log}.1"):
+        compress(Path(f"{log}.1").rename(f"{log}.2"))
+    log.rename(f"{log}.1")
+    return log
+
+
+EVERY_LINE = """
+rules:
+  - {alert: Line, event: log, by: [message], keep_firing_for: 0s, annotations: {summary: s}}
+"""
+
+
+@pytest.mark.parametrize(
+    "first, kinds",
+    [
+        (
+            f"kube-system_app-cp1_{0:032x}/app/0.log",
+            [kubelet_rotation] * 8 + [container_restart, manifest_edit],
+        ),
+        ("var/log/app.log", [logrotate]),
+    ],
+    ids=["kubelet", "logrotate"],
+)
+def test_rotations_lose_repeat_and_reorder_no_line(scene, first, kinds):
+    rotations, chance = 1000 if LONG else 60, random.Random(SEED)
+    scene.rules.write_text(EVERY_LINE)
+    logs, written = scene.directory / "logs", 0
+
+    def write(file):
+        nonlocal written
+        for _ in range(chance.randint(1, 20)):
+            file.write(cri(klog(written, START + written), START + written).encode())
+            written += 1
+        time.sleep(chance.choice([0, 0, 0.002, 0.03]))
+
+    with scene.daemon(sources=[{"path": "logs/*/*/*.log"}]) as daemon:
+        log = logs / first
+        for rotation in range(1, rotations + 1):
+            log.parent.mkdir(parents=True, exist_ok=True)
+            with open(log, "ab", buffering=0) as file:
+                write(file)
+                log = chance.choice(kinds)(log, rotation)
+                write(file)  # it has not reopened its log yet
+            if rotation % 20 == 0:
+                daemon.wait_for(lambda: daemon.metric("klaxon_lines_total") >= written, "the end")
+                for old in sorted(logs.glob("*/*/*"), key=os.path.getmtime)[:-10]:
+                    old.unlink()
+    print(f"{rotations} rotations, {written} lines")
+    read = [int(alert["labels"]["message"]) for alert in daemon.alerts(status="firing")]
+    assert read == list(range(written))
+
+
+def test_an_overflow_of_inotify_loses_nothing(scene):
+    most_events = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
+    if most_events > 100_000:
+        pytest.skip("the kernel's queue is too long to fill")
+    with scene.daemon(sources=[{"path": "*.log"}]) as daemon:
+        daemon.process.send_signal(signal.SIGSTOP)
+        for event in range(most_events + 1):
+            (scene.rules if event % 2 else scene.log).chmod(0o644)
+        scene.fault("broken", "old")
+        append(scene.directory / "new.log", klog("fault broken new"))
+        daemon.process.send_signal(signal.SIGCONT)
+        daemon.wait_for(lambda: len(daemon.alerts("Broken")) == 2, "both alerts")
 
 
 def peak_memory(daemon):
