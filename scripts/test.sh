@@ -79,7 +79,7 @@ stage_cluster() {
     fi
     [ -n "$directories" ] || echo "No micromamba and no KLAXON_KUBE_BIN: tests that need Kubernetes are skipped." >&2
     build release
-    KLAXON_KUBE_BIN=$directories run_pytest build/klaxon tests/e2e tests/deploy tests/faults
+    KLAXON_KUBE_BIN=$directories run_pytest build/klaxon --dist loadfile tests/e2e tests/deploy tests/faults
 }
 
 # Not run by default: it needs root, and takes several minutes.
