@@ -37,6 +37,7 @@ enum klx_level klx_level_of_value(klx_str value)
     static const enum klx_level pino[] = {KLX_DEBUG,   KLX_DEBUG, KLX_DEBUG, KLX_INFO,
                                           KLX_WARNING, KLX_ERROR, KLX_FATAL};
     int64_t number;
+    value = klx_strip_end(klx_str_trim(value), ".:");
     if (!klx_str_eat_integer(&value, &number))
         return value.len == 1 ? klx_level_of_letter(value.ptr[0]) : klx_level_of(value);
     if (number < (int64_t)KLX_COUNT(syslog))

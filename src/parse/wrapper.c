@@ -181,7 +181,7 @@ static bool read_record(struct klx_parser *parser, klx_str object, const struct 
         .level_at = found->values[KLX_KEY_LEVEL].ptr,
     };
     /* klog writes no level: info and warnings have a verbosity, errors have none. */
-    if (!record.level && has_own_message(found)) {
+    if (!has(found, KLX_KEY_LEVEL) && has_own_message(found)) {
         record.level_at = found->values[KLX_KEY_VERBOSITY].ptr;
         if (record.level_at)
             record.level = KLX_INFO;

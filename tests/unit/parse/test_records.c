@@ -252,6 +252,13 @@ static void a_known_sequel_is_no_prose(void **state)
                  "message", "Error in audit plugin\nImpacted events:\n");
 }
 
+static void only_json_without_a_level_is_taken_for_an_error(void **state)
+{
+    assert_reads("{\"level\":\" warn \",\"ts\":1776837600,\"caller\":\"a.go:1\",\"msg\":\"a\"}\n"
+                 "{\"level\":\"verbose\",\"ts\":1776837600,\"caller\":\"a.go:1\",\"msg\":\"b\"}\n",
+                 "level", "warning\ninfo\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -275,6 +282,7 @@ int main(void)
         cmocka_unit_test(text_without_timestamps_gives_no_records),
         cmocka_unit_test(a_double_spaced_paste_keeps_its_further_lines),
         cmocka_unit_test(a_known_sequel_is_no_prose),
+        cmocka_unit_test(only_json_without_a_level_is_taken_for_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
