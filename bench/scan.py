@@ -8,6 +8,7 @@ result on each klog load is checked against what the load is known to hold.
 import argparse
 import json
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -25,6 +26,11 @@ MTAIL_BYTES = 10_000_000  # it is too slow to read the whole load several times
 Command = Sequence[str | Path]
 
 
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 @dataclass
 class Job:
     command: Command
@@ -40,12 +46,12 @@ class Job:
     def run(self, scratch: Path) -> str:
         """GNU time reports the memory, since a child of Python's would inherit Python's peak."""
         peak = scratch / "peak"
-        before = os.times()
+        before = children_seconds()
         command: Command = ["time", "-f%M", "-o", peak, *self.command, self.log]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
             sys.exit(f"{self.command[0]} failed: {done.stderr}")
-        self.seconds.append(sum(os.times()[2:4]) - sum(before[2:4]))
+        self.seconds.append(children_seconds() - before)
         self.peak_kib = max(self.peak_kib, int(peak.read_text()))
         return done.stdout
 
@@ -112,7 +118,7 @@ def report(jobs: dict[str, Job]) -> None:
     print("| run | MB | CPU seconds | MB per CPU second | peak MiB |\n|---|---|---|---|---|")
     for name, job in jobs.items():
         megabytes = job.log.stat().st_size / 1e6
-        speed = megabytes / max(job.median, 0.01)
+        speed = megabytes / job.median
         print(
             f"| {name} | {megabytes:.0f} | {job.median:.2f} | {speed:.0f} | {job.peak_kib / 1024:.1f} |"
         )
