@@ -95,13 +95,37 @@ void klx_unwrap_piece(struct klx_parser *parser, size_t pipe, klx_str text, bool
     klx_buf_free(&line);
 }
 
+/* rsyslog writes a message's newlines as #012. Only those inside a trace and at the end are
+ * undone, so that a client's text cannot start a log record of its own. */
+static void read_syslog_message(struct klx_parser *parser, klx_str message,
+                                const struct klx_envelope *envelope)
+{
+    const klx_str newline = KLX_STR("#012");
+    for (size_t from = 0, at;
+         (at = klx_str_find(klx_str_from(message, from), newline)) != KLX_NOT_FOUND;) {
+        klx_str line = klx_str_head(message, from + at);
+        klx_str rest = klx_str_from(message, line.len + newline.len);
+        from = line.len + newline.len;
+        if (!rest.len || klx_str_starts(rest, KLX_STR("Trace["))) {
+            read_content(parser, line, envelope);
+            if (!rest.len)
+                return;
+            message = rest;
+            from = 0;
+        }
+    }
+    read_content(parser, message, envelope);
+}
+
 /* Reads the content after a prefix that has a form of its own. */
 static bool read_enveloped(struct klx_parser *parser, struct klx_prefix prefix,
                            const struct klx_envelope *envelope)
 {
     if (prefix.kind == KLX_PREFIX_CRI)
         klx_unwrap_piece(parser, prefix.pipe, prefix.content, prefix.partial, envelope);
-    else if (prefix.kind == KLX_PREFIX_SYSLOG || prefix.kind == KLX_PREFIX_NAMED)
+    else if (prefix.kind == KLX_PREFIX_SYSLOG)
+        read_syslog_message(parser, prefix.content, envelope);
+    else if (prefix.kind == KLX_PREFIX_NAMED)
         read_content(parser, prefix.content, envelope);
     else
         return false;

@@ -124,7 +124,7 @@ static void add_names(struct klx_parser *parser, const struct found *found,
                       struct klx_envelope *envelope)
 {
     klx_str program = text_of(parser, found, KLX_KEY_PROGRAM);
-    if (has(found, KLX_KEY_HOST))
+    if (has(found, KLX_KEY_HOST) && !has(found, KLX_KEY_PROCESS))
         klx_envelope_name_host(envelope, text_of(parser, found, KLX_KEY_HOST), program,
                                &parser->line_scratch);
     else

@@ -1,6 +1,7 @@
 """klaxon scan: what it reports, and what it refuses to call quiet."""
 
 import gzip
+import json
 import os
 import pty
 import random
@@ -212,3 +213,19 @@ def test_compare_shows_what_a_change_adds_and_removes(klaxon):
     assert (
         "1 added, 1 removed, 1 changed, 0 unchanged" in klaxon.run("scan", *flags, stdin=log).stdout
     )
+
+
+def test_a_trace_that_rsyslog_put_on_one_line_keeps_its_steps(klaxon):
+    message = transaction(1, 1500).replace("\n", "#012")
+    (alert,) = klaxon.json(
+        "scan", "-", stdin=f"Apr 22 06:00:01 cp-1 kube-apiserver[7]: {message}\n"
+    )
+    assert (alert["alert"], alert["count"]) == ("EtcdTransactionSlow", 1)
+
+
+@pytest.mark.parametrize("key", ["host", "hostname"])
+def test_replicas_that_only_their_host_tells_apart_are_not_merged(klaxon, key):
+    calls = [("cp-1", 1), ("cp-2", 2), ("cp-1", 3), ("cp-2", 4), ("cp-2", 5)]
+    records = [{key: host, "time": stamp(n), "log": failing_open(n)} for host, n in calls]
+    (alert,) = klaxon.json("scan", "-", stdin="\n".join(map(json.dumps, records)))
+    assert (alert["labels"]["stream"], alert["count"]) == ("cp-2", 3)
