@@ -79,6 +79,9 @@ class Daemon:
             self.process.kill()
             self.process.wait()
             self.process = None
+            # A kill can cut a write short, and the next start would go on in the middle of a line.
+            out = self.directory / "klaxon.stdout"
+            os.truncate(out, out.read_bytes().rfind(b"\n") + 1)
 
     def restart(self):
         self.stop()

@@ -1,8 +1,9 @@
-/* A library for LD_PRELOAD that gives a process a wall clock and a resolver which a test controls,
- * through two files in its working directory. No query leaves the machine.
+/* A library for LD_PRELOAD that gives a process a wall clock, a resolver and a disk which a test
+ * controls, through files in its working directory. No query leaves the machine.
  *
  *   clock_offset   seconds to add to the wall clock
  *   resolver       "hang", "fail", or "loopback" for every name
+ *   disk           "hang" stalls the reading of logs for as long as it says so
  */
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -50,4 +51,11 @@ int getaddrinfo(const char *name, const char *service, const struct addrinfo *re
     }
     __typeof__(getaddrinfo) *real = dlsym(RTLD_NEXT, "getaddrinfo");
     return real(loopback, service, req, pai);
+}
+
+ssize_t pread64(int fd, void *buf, size_t nbytes, off64_t offset)
+{
+    while (strcmp(read_word("disk").text, "hang") == 0)
+        usleep(10000);
+    return syscall(SYS_pread64, fd, buf, nbytes, offset);
 }

@@ -19,7 +19,7 @@ def test_a_private_authority_and_a_client_certificate(tmp_path, authority):
     settings = {
         "both": {**trust, **identity},
         "careless": {"insecure_skip_verify": True, **identity},
-        "distrustful": identity,
+        "distrustful": {"ca_file": str(Authority(tmp_path / "other").ca), **identity},
         "anonymous": trust,
     }
     with Receiver(tls=authority.server(require_client=True)) as hook:

@@ -1,5 +1,6 @@
 """Kills, rotations and input that has no bounds. docs/reliability.md has the long runs."""
 
+import contextlib
 import gzip
 import os
 import random
@@ -11,7 +12,8 @@ from pathlib import Path
 import pytest
 from support.daemon import append, klog
 from support.program import LONG
-from support.scenario import alertmanager, posted
+from support.receivers import Receiver
+from support.scenario import alertmanager, has_ended, posted
 
 SEED = 20
 START = 1748779200  # 2025-06-01T12:00:00Z
@@ -193,6 +195,29 @@ def test_an_overflow_of_inotify_loses_nothing(scene):
 def peak_memory(daemon):
     status = Path(f"/proc/{daemon.process.pid}/status").read_text()
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+
+
+def test_faulty_receivers_hold_one_report_for_each_label_set(scene, receiver):
+    rounds, things = 1000 if LONG else 10, 100
+    lines = [f"fault {kind} {n}" for n in range(things) for kind in ("broken", "mended")]
+    with contextlib.ExitStack() as stack:
+        receivers = [{**alertmanager(receiver), "match": 'thing == "last"'}]
+        for fault in "refuse", "hang", "reset", "endless", 429, 500, 400:
+            faulty = alertmanager(stack.enter_context(Receiver(fault)), timeout="1s")
+            receivers.append({**faulty, "name": f"r-{fault}", "match": 'thing != "last"'})
+        daemon = stack.enter_context(scene.daemon(receivers=receivers))
+        for done in range(1, rounds + 1):
+            append(scene.log, "".join(map(klog, lines)))
+            scene.fault("broken" if done % 2 else "mended", "last")
+            daemon.wait_for(
+                lambda: any(has_ended(a) != done % 2 for a in receiver.alerts()),
+                "the healthy receiver",
+            )
+            receiver.requests.clear()
+            if done in (rounds // 10, rounds // 2, rounds):
+                print(f"{done * things} episodes, peak memory {peak_memory(daemon):.1f} MiB")
+        daemon.wait_for_metric("klaxon_outbox_alerts", things, receiver="r-500")
+        print(f"{daemon.metric('klaxon_delivery_failures_total'):.0f} failed requests")
 
 
 def survives(scene, receiver, blocks, counter):

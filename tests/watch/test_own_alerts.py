@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support.daemon import append, klog
+from support.delivery import weather
 from support.receivers import Receiver
 from support.scenario import RULES, alertmanager, has_ended, posted
 
@@ -84,6 +85,28 @@ def test_the_heartbeat_is_renewed_and_spares_slack(scene, receiver, builtin_rule
             daemon.wait_for_alert("KlaxonHeartbeat", "resolved")
         assert slack.posts() == []
     assert not has_ended(posted(receiver, "KlaxonHeartbeat")[0])
+
+
+def test_the_heartbeat_stops_while_reading_is_stuck_and_alerts_go_on(scene, receiver):
+    def beats():
+        return len(posted(receiver, "KlaxonHeartbeat"))
+
+    def resends_without_a_beat():
+        names = [alert["labels"]["alertname"] for alert in receiver.alerts()]
+        return names[::-1].index("KlaxonHeartbeat")
+
+    disk, receivers = scene.directory / "disk", [alertmanager(receiver, resend="100ms")]
+    options = {"env": weather(scene.directory)}
+    with scene.daemon(heartbeat=True, receivers=receivers, options=options) as daemon:
+        scene.fault("broken")
+        daemon.wait_for(lambda: beats() and posted(receiver, "Broken"), "both alerts")
+        disk.write_text("hang")
+        scene.fault("blip")
+        daemon.wait_for(lambda: resends_without_a_beat() >= 20, "the beats to stop")
+        assert not posted(receiver, "Blip")
+        before = beats()
+        disk.unlink()
+        daemon.wait_for(lambda: beats() > before and posted(receiver, "Blip"), "reading to go on")
 
 
 SIGNAL = """
