@@ -18,7 +18,7 @@ test_needs=(
     python3-yaml:module:yaml python3-jsonschema:module:jsonschema
     prometheus-alertmanager:program:prometheus-alertmanager prometheus:program:promtool
     etcd-server:program:etcd etcd-client:program:etcdctl
-    faketime:program:faketime openssl:program:openssl tzdata:file:/usr/share/zoneinfo/Europe/Berlin
+    openssl:program:openssl tzdata:file:/usr/share/zoneinfo/Europe/Berlin
     groff-base:program:groff
 )
 # Ubuntu has Chromium only as a snap; without it the browser test says so and is skipped.
