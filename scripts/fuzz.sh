@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 work=$PWD/build/fuzz
 export UBSAN_OPTIONS=print_stacktrace=1
 
-# The runs of a short session, beyond the seeds, and the longest input.
+# The runs of a short pass, beyond the seeds, and the longest input.
 declare -A runs=([log]=2000 [rules]=1500 [config]=5000 [expr]=3000 [template]=3000 [checkpoint]=300)
 declare -A longest=([log]=4096 [rules]=8192 [config]=4096 [expr]=2048 [template]=2048 [checkpoint]=65536)
 
