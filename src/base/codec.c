@@ -96,7 +96,7 @@ double klx_get_double(struct klx_decoder *in)
 klx_time klx_get_time(struct klx_decoder *in)
 {
     klx_time time = klx_get_int(in);
-    bool usable = time >= -KLX_LONGEST && time <= INT64_MAX - 3 * KLX_LONGEST;
+    bool usable = time >= -KLX_LONGEST && time <= KLX_LATEST;
     return usable || time == KLX_NEVER ? time : fail(in);
 }
 

@@ -79,7 +79,7 @@ static size_t on_header(char *line, size_t size, size_t count, void *context)
     if (count > name.len && strncasecmp(line, name.ptr, name.len) == 0) {
         char *value = klx_str_dup(klx_str_from((klx_str){line, count}, name.len));
         int64_t seconds = curl_getdate(value, NULL);
-        if (seconds > 0 && seconds < (INT64_MAX - 3 * KLX_LONGEST) / KLX_SECOND)
+        if (seconds > 0 && seconds < KLX_LATEST / KLX_SECOND)
             transfer->response.date = seconds * KLX_SECOND;
         free(value);
     }

@@ -52,8 +52,7 @@ static bool visit_number(struct visitor *visitor, int64_t *value, int64_t least,
 #define VISIT_FLAG(visitor, member) VISIT(visitor, member, 0, 1)
 #define VISIT_COUNT(visitor, member) VISIT(visitor, member, 0, INT64_MAX / 2)
 #define VISIT_OFFSET(visitor, member) VISIT(visitor, member, -KLX_DAY, KLX_DAY)
-#define VISIT_TIME(visitor, member) \
-    VISIT(visitor, member, -KLX_LONGEST, INT64_MAX - 3 * KLX_LONGEST)
+#define VISIT_TIME(visitor, member) VISIT(visitor, member, -KLX_LONGEST, KLX_LATEST)
 
 static void visit_time_or_never(struct visitor *visitor, klx_time *time)
 {

@@ -81,7 +81,6 @@ static void play_given_event(struct player *player, const struct klx_test_step *
 static bool play_step(struct player *player, const struct klx_test_step *step,
                       struct klx_error *error)
 {
-    const klx_time latest = INT64_MAX - 3 * KLX_LONGEST;
     player->due = 0;
     for (size_t i = 0; i < step->times; i++) {
         player->placed = false;
@@ -89,12 +88,12 @@ static bool play_step(struct player *player, const struct klx_test_step *step,
             play_given_event(player, step);
         else if ((step->file || step->log.len) && !play_log(player, step, error))
             return false;
-        if (player->start > latest)
+        if (player->start > KLX_LATEST)
             return klx_fail(error, "it runs past the year %d", KLX_LAST_YEAR);
         player->due = player->start + step->every;
     }
     klx_time now = klx_engine_now(player->engine);
-    if (now != KLX_NEVER && now > latest)
+    if (now != KLX_NEVER && now > KLX_LATEST)
         return klx_fail(error, "it runs past the year %d", KLX_LAST_YEAR);
     if (now != KLX_NEVER)
         klx_engine_advance(player->engine, now + step->then);

@@ -32,6 +32,9 @@ struct klx_clocks {
 #define KLX_FIRST_YEAR 1970
 #define KLX_LAST_YEAR 2199
 
+/* The last time to which a few durations can still be added without overflow. */
+#define KLX_LATEST (INT64_MAX - 3 * KLX_LONGEST)
+
 /* Later than every time: no deadline, not ended. */
 #define KLX_NEVER INT64_MAX
 #define KLX_MONO_NEVER ((klx_mono){INT64_MAX})
