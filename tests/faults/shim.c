@@ -3,8 +3,10 @@
  *   FAULT_KIND    "memory" or "disk": the calls that are counted
  *   FAULT_AT      the number of the one that fails, from 1
  *   FAULT_LASTS   if set, all later ones fail too
- *   FAULT_CENSUS  a file that gets a line for each call: its number, a hash of its callers, and
- *                 the library that made it */
+ *   FAULT_CENSUS  a file that gets a line for each call: its number, a hash of its callers, the
+ *                 library that made it, and 1 if a fork has settled it
+ *   FAULT_FORKS   if set, each allocation is first failed in a fork, which is far quicker than a
+ *                 run of its own. That settles it if the fork stops at once, as it should. */
 #undef _FILE_OFFSET_BITS /* each function is defined under its own name */
 #undef _FORTIFY_SOURCE
 
@@ -20,8 +22,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/single_threaded.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum kind {
@@ -37,7 +41,7 @@ enum {
 
 static enum kind counted;
 static long failing;
-static bool lasts;
+static bool lasts, forks, is_fork;
 static int census = -1;
 static atomic_long calls;
 
@@ -47,6 +51,7 @@ __attribute__((constructor)) static void arm(void)
     const char *path = getenv("FAULT_CENSUS");
     failing = at ? strtol(at, NULL, 10) : 0;
     lasts = getenv("FAULT_LASTS") != NULL;
+    forks = getenv("FAULT_FORKS") != NULL;
     if (path) {
         census = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
         backtrace((void *[1]){0}, 1); /* the first call allocates */
@@ -55,7 +60,7 @@ __attribute__((constructor)) static void arm(void)
         counted = strcmp(kind, "memory") == 0 ? MEMORY : DISK;
 }
 
-static void record(long number)
+static void record(long number, bool settled)
 {
     void *callers[CALLERS];
     int count = backtrace(callers, CALLERS);
@@ -69,19 +74,48 @@ static void record(long number)
             caller = place;
     }
     char line[128];
-    int length =
-        snprintf(line, sizeof line, "%ld %jx %.60s\n", number, hash, basename(caller.dli_fname));
+    int length = snprintf(line, sizeof line, "%ld %jx %.60s %d\n", number, hash,
+                          basename(caller.dli_fname), settled);
     syscall(SYS_write, census, line, length);
+}
+
+/* Whether a fork in which this allocation fails says "out of memory" and exits with 2, and no more.
+ * It also returns in that fork, with `is_fork` set and none of the parent's files open. */
+static bool stops_in_fork(void)
+{
+    int ends[2];
+    pid_t child = pipe(ends) == 0 ? fork() : -1;
+    if (child < 0)
+        abort();
+    if (child == 0) {
+        is_fork = true;
+        dup2(ends[1], STDOUT_FILENO);
+        dup2(ends[1], STDERR_FILENO);
+        closefrom(STDERR_FILENO + 1);
+        return false;
+    }
+    int status;
+    char said[64] = "";
+    close(ends[1]);
+    bool stopped = waitpid(child, &status, 0) == child && status == W_EXITCODE(2, 0) &&
+                   syscall(SYS_read, ends[0], said, sizeof said - 1) > 0 &&
+                   strcmp(said, "klaxon: error: out of memory\n") == 0;
+    close(ends[0]);
+    return stopped;
 }
 
 static bool fails(enum kind kind)
 {
+    if (is_fork)
+        _exit(0); /* it has carried on, and only a whole run can show to what end */
     if (kind != counted)
         return false;
     long number = ++calls;
-    if (census >= 0)
-        record(number);
-    if (number != failing && !(lasts && number > failing))
+    /* A fork has none of the other threads, so it would prove nothing about a program with some. */
+    bool settled = forks && kind == MEMORY && __libc_single_threaded && stops_in_fork();
+    if (census >= 0 && !is_fork)
+        record(number, settled);
+    if (!is_fork && number != failing && !(lasts && number > failing))
         return false;
     errno = kind == MEMORY ? ENOMEM : EIO;
     return true;

@@ -6,6 +6,7 @@ import re
 import subprocess
 
 import pytest
+from support.faults import PATIENCE
 from support.program import BINARY, ROOT
 
 INCIDENT = (ROOT / "examples/incident.log").read_bytes()
@@ -64,7 +65,7 @@ def run(directory, command, env):
     page = directory / "page.html"
     page.write_text("")
     done = subprocess.run(
-        [BINARY, *command.split()], cwd=directory, env=env, capture_output=True, timeout=120
+        [BINARY, *command.split()], cwd=directory, env=env, capture_output=True, timeout=PATIENCE
     )
     return done.returncode, (done.stdout + page.read_bytes()).decode(), done.stderr.decode()
 

@@ -7,6 +7,7 @@ import subprocess
 import threading
 
 import pytest
+from support.faults import PATIENCE
 from support.program import BINARY, wait_for
 from support.receivers import Receiver
 from support.scenario import Scene, alertmanager
@@ -42,7 +43,7 @@ class Run:
             return self.process.poll() is not None or ("ready" in self.stderr and condition(self))
 
         try:
-            wait_for(is_over, "the alerts, a warning or the exit")
+            wait_for(is_over, "the alerts, a warning or the exit", PATIENCE)
             self.process.terminate()
             self.status = self.process.wait(60)
         finally:

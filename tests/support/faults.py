@@ -7,6 +7,7 @@ from collections import defaultdict
 from support.program import LONG
 
 PLACES = 12
+PATIENCE = 600 if LONG else 120  # seconds for one run, which may fork at each allocation
 
 
 class Faults:
@@ -17,17 +18,24 @@ class Faults:
 
     def counting(self):
         """The environment of the run that comes first, in which nothing fails."""
-        return {**self.env, "FAULT_CENSUS": str(self.census)}
+        return {
+            **self.env,
+            "FAULT_CENSUS": str(self.census),
+            **({"FAULT_FORKS": "1"} if LONG else {}),
+        }
 
     def numbers(self):
-        """Every call in a long test. Otherwise one from each of some places in each library, since
-        nearly all calls come from a few places in libyaml, and the rare ones are the risky ones."""
+        """In a long test, every call that no fork has settled. Otherwise one from
+        each of some places in each library, since nearly all calls come from a few places in
+        libyaml, and the rare ones are the risky ones."""
         libraries = defaultdict(lambda: defaultdict(list))
         calls = [line.split() for line in self.census.read_text().splitlines()]
         assert calls, "the shim saw no call"
         if LONG:
-            return range(1, len(calls) + 1)
-        for number, place, library in calls:
+            numbers = sorted(int(number) for number, _, _, settled in calls if settled == "0")
+            print(f"{len(calls)} calls, of which {len(numbers)} get a run of their own")
+            return numbers
+        for number, place, library, _ in calls:
             libraries[library][place].append(int(number))
 
         dice, numbers = random.Random(1), []
