@@ -21,7 +21,8 @@ static void warn_of_blind_rules(const struct klx_coverage_list *coverage)
             KLX_PUSH(limited, *entry);
 
     struct klx_buf text = {0};
-    klx_report_coverage(&text, &limited, cli_terminal(STDERR_FILENO).colour);
+    struct klx_terminal terminal = {cli_terminal(STDERR_FILENO).colour, KLX_USUAL_WIDTH};
+    klx_report_coverage(&text, &limited, terminal);
     if (text.len) {
         klx_log(KLX_LOG_WARNING, "coverage is short of full:");
         fputs(klx_buf_text(&text), stderr);

@@ -36,9 +36,7 @@ struct examination {
 
 static void add_heading(const struct examination *exam, const char *title)
 {
-    klx_buf_add_text(exam->report, exam->report->len ? "\n" : "");
-    klx_add_styled(exam->report, exam->options.colour, KLX_BOLD, title, 0);
-    klx_buf_add_byte(exam->report, '\n');
+    klx_add_heading(exam->report, exam->options.colour, title);
 }
 
 static void add_finding(struct examination *exam, enum verdict verdict, const char *subject,
@@ -55,8 +53,8 @@ static void add_finding(struct examination *exam, enum verdict verdict, const ch
     klx_add_styled(out, exam->options.colour, looks[verdict].style, looks[verdict].word,
                    DETAIL_INDENT - INDENT);
     klx_text_add_one_line(out, klx_str_of(subject));
-    klx_buf_printf(out, "\n%*s", DETAIL_INDENT, "");
-    klx_add_wrapped(out, klx_str_of(detail), DETAIL_INDENT, KLX_USUAL_WIDTH);
+    klx_buf_add_byte(out, '\n');
+    klx_add_paragraph(out, klx_str_of(detail), DETAIL_INDENT, KLX_USUAL_WIDTH);
 }
 
 static void describe_origin(struct klx_buf *out, const struct klx_live *live)
@@ -127,7 +125,7 @@ static void examine_coverage(struct examination *exam, const struct klx_sources 
 {
     struct klx_coverage_list list = klx_sources_coverage(sources);
     struct klx_buf text = {0};
-    klx_report_coverage(&text, &list, exam->options.colour);
+    klx_report_coverage(&text, &list, (struct klx_terminal){exam->options.colour, KLX_USUAL_WIDTH});
     if (text.len)
         add_heading(exam, "Coverage");
     klx_buf_add(exam->report, klx_buf_view(&text));

@@ -15,7 +15,11 @@ enum {
     THINNEST_BAR = 4,
     PLOT_HEIGHT = 200,
     AXIS_HEIGHT = 26,
+};
+
+enum {
     MOST_TICKS = 8,
+    MOST_LEVELS = 5,
     MOST_LANES = 40,
 };
 
@@ -71,6 +75,20 @@ static klx_duration step_for(klx_duration span, int most)
     return (span / most / KLX_DAY + 1) * KLX_DAY;
 }
 
+/* Adds as much of "2026-04-22 06:07:10" as tells the ticks apart. */
+static void add_tick_text(struct klx_buf *out, klx_time tick, klx_duration step, klx_duration span)
+{
+    struct klx_short_text moment = klx_moment_text(tick);
+    klx_str text = klx_str_of(moment.text);
+    if (step >= KLX_DAY) {
+        klx_buf_add(out, klx_str_head(text, strlen("2026-04-22")));
+        return;
+    }
+    if (step >= KLX_MINUTE)
+        text.len -= strlen(":10");
+    klx_buf_add(out, klx_str_from(text, strlen(span > KLX_DAY ? "2026-" : "2026-04-22 ")));
+}
+
 /* Opens a chart whose plot ends at `bottom`, and draws its time axis. */
 static void open_chart(struct klx_buf *out, struct axis axis, int bottom, const char *title)
 {
@@ -78,16 +96,14 @@ static void open_chart(struct klx_buf *out, struct axis axis, int bottom, const 
                    bottom + AXIS_HEIGHT, title);
     klx_duration span = axis.last - axis.first, step = step_for(span, MOST_TICKS);
     step = KLX_MAX(step, KLX_SECOND);
-    /* Pieces of "2026-04-22 06:07:10": the date, the day and minute, the minute, the second. */
-    int from = step >= KLX_DAY ? 0 : span > KLX_DAY ? 5 : 11;
-    int to = step >= KLX_DAY ? 10 : step >= KLX_MINUTE ? 16 : 19;
     for (klx_time tick = (axis.first + step - 1) / step * step; tick <= axis.last; tick += step) {
         double x = x_of(axis, tick);
         klx_buf_printf(out,
                        "<path class=\"grid\" d=\"M%.1f %dV%d\"/><text class=\"tick\" x=\"%.1f\" "
-                       "y=\"%d\">%.*s</text>\n",
-                       x, TOP, bottom, x, bottom + 17, to - from,
-                       klx_moment_text(tick).text + from);
+                       "y=\"%d\">",
+                       x, TOP, bottom, x, bottom + 17);
+        add_tick_text(out, tick, step, span);
+        klx_buf_add_text(out, "</text>\n");
     }
 }
 
@@ -199,7 +215,7 @@ void klx_chart_latency(struct klx_buf *out, const struct klx_findings *findings)
     const struct klx_history *history = &findings->history;
     klx_duration longest =
         longest_of(&history->transactions, longest_of(&history->applies, history->threshold));
-    klx_duration step = step_for(longest, 5), top = (longest / step + 1) * step;
+    klx_duration step = step_for(longest, MOST_LEVELS), top = (longest / step + 1) * step;
 
     struct axis axis = axis_of(findings);
     open_chart(out, axis, TOP + PLOT_HEIGHT, "etcd latency over time");

@@ -31,13 +31,18 @@ static struct klx_alerts sorted_by_labels(const struct klx_alerts *alerts)
     return sorted;
 }
 
-/* As strcmp(), with 0 for one episode under the old rules and the new. */
-static int match(const struct klx_alert *old, const struct klx_alert *new)
+/* Which comes first in that order, as strcmp(). 0 means that they have the same labels and overlap,
+ * and so are one episode. A list that has run out gives NULL, which comes last. */
+static int align(const struct klx_alert *old, const struct klx_alert *new)
 {
     if (!old || !new)
         return old ? -1 : 1;
     int order = klx_labels_compare(&old->labels, &new->labels);
-    return order ? order : (new->ends_at < old->starts_at) - (old->ends_at < new->starts_at);
+    if (order)
+        return order;
+    if (old->ends_at < new->starts_at)
+        return -1;
+    return new->ends_at < old->starts_at ? 1 : 0;
 }
 
 static int by_start(const void *left, const void *right)
@@ -57,7 +62,7 @@ struct klx_comparison klx_compare_alerts(const struct klx_alerts *before,
     for (size_t i = 0, j = 0; i < olds.count || j < news.count;) {
         const struct klx_alert *old = i < olds.count ? olds.items[i] : NULL;
         const struct klx_alert *new = j < news.count ? news.items[j] : NULL;
-        int order = match(old, new);
+        int order = align(old, new);
         i += order <= 0;
         j += order >= 0;
         if (order < 0)
@@ -77,13 +82,13 @@ struct klx_comparison klx_compare_alerts(const struct klx_alerts *before,
 }
 
 void klx_report_comparison(struct klx_buf *out, const struct klx_comparison *comparison,
-                           bool with_origin, bool colour)
+                           bool with_source, bool colour)
 {
     size_t counts[KLX_COUNT(kinds)] = {0};
     KLX_EACH (difference, *comparison) {
         counts[difference->kind]++;
         klx_add_styled(out, colour, kinds[difference->kind].style, kinds[difference->kind].sign, 2);
-        klx_report_alert_line(out, difference->alert, with_origin, colour);
+        klx_report_alert_line(out, difference->alert, with_source, colour);
 
         const struct klx_alert *was = difference->was;
         if (was) {

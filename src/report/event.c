@@ -94,7 +94,7 @@ static void add_fields(const struct line *line, struct klx_event *event,
 {
     KLX_EACH (field, type->fields) {
         klx_slot slot = field->field.slot;
-        if (is_derived(event, slot) != derived || !(derived || is_telling(slot)))
+        if (is_derived(event, slot) != derived || (!derived && !is_telling(slot)))
             continue;
         klx_value value = klx_event_field(event, field->field);
         if (value.kind)
@@ -110,7 +110,7 @@ void klx_report_event_text(struct klx_buf *out, struct klx_event *event,
     klx_add_styled(out, colour, KLX_BOLD, type->name, 0);
     add_fields(&line, event, type, true);
     add_fields(&line, event, type, false);
-    /* A trace's keys are shown already, as its request fields. */
+    /* Only log records have a level. The keys of the others were shown as request fields. */
     if (klx_event_get(event, KLX_F_LEVEL).kind)
         klx_event_each_attr(event, add_attr, &line);
     klx_buf_add_byte(out, '\n');

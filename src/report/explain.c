@@ -6,6 +6,7 @@
 enum {
     COUNT_WIDTH = 11,
     TEXT_COLUMN = COUNT_WIDTH + 2,
+    DETAIL_COLUMN = TEXT_COLUMN + 2,
     MOST_LISTED = 10,
 };
 
@@ -27,16 +28,10 @@ static void add_row(const struct page *page, uint64_t count, const char *format,
     klx_buf_free(&text);
 }
 
-static void add_detail(const struct page *page, enum klx_style style, const char *prefix,
-                       const char *text)
+static void add_example(const struct page *page, const char *example)
 {
-    struct klx_buf line = {0};
-    klx_buf_printf(&line, "%*s%s", TEXT_COLUMN + 2, "", prefix);
-    klx_add_clipped(&line, klx_str_of(text),
-                    page->terminal.width > line.len ? page->terminal.width - line.len : 0);
-    klx_add_styled(page->out, page->terminal.colour, style, klx_buf_text(&line), 0);
-    klx_buf_add_byte(page->out, '\n');
-    klx_buf_free(&line);
+    if (example)
+        klx_add_quote(page->out, page->terminal, DETAIL_COLUMN, klx_str_of(example));
 }
 
 static const char *plural(uint64_t count)
@@ -50,8 +45,7 @@ static void add_sieve(const struct page *page, const struct klx_sieve *sieve)
     KLX_EACH (clause, sieve->clauses) {
         if (sieve->events)
             add_row(page, clause->rejected, "rejected by: %s", clause->text);
-        if (clause->example)
-            add_detail(page, KLX_DIM, "> ", clause->example);
+        add_example(page, clause->example);
     }
 }
 
@@ -77,10 +71,10 @@ static void add_groups(const struct page *page, const struct klx_rule *rule,
             klx_buf_printf(&text, "%s: ", findings->readings.items[approach->reading].name);
         klx_buf_printf(&text, "%s%s", approach->group, *approach->group ? ": " : "");
         klx_phrase_approach(&text, approach, rule);
-        klx_buf_printf(page->out, "%*s", TEXT_COLUMN + 2, "");
+        klx_buf_printf(page->out, "%*s", DETAIL_COLUMN, "");
         klx_add_styled(page->out, page->terminal.colour, approach->fired ? KLX_YELLOW : KLX_PLAIN,
                        approach->fired ? "fired" : "quiet", strlen("fired  "));
-        klx_add_wrapped(page->out, klx_buf_view(&text), TEXT_COLUMN + 2 + strlen("fired  "),
+        klx_add_wrapped(page->out, klx_buf_view(&text), DETAIL_COLUMN + strlen("fired  "),
                         page->terminal.width);
         klx_buf_free(&text);
     }
@@ -104,7 +98,7 @@ static void add_alerts(const struct page *page, const struct klx_rule *rule,
     add_row(page, count, "alert%s", plural(count));
     KLX_EACH (alert, findings->alerts) {
         if (strcmp((*alert)->rule_id, rule->id) == 0 && listed++ < MOST_LISTED) {
-            klx_buf_printf(page->out, "%*s", TEXT_COLUMN + 2, "");
+            klx_buf_printf(page->out, "%*s", DETAIL_COLUMN, "");
             klx_report_alert_line(page->out, *alert, findings->readings.count > 1,
                                   page->terminal.colour);
         }
@@ -132,8 +126,7 @@ void klx_report_funnel(struct klx_buf *out, const struct klx_rule *rule,
             add_sieve(&page, definition);
     add_sieve(&page, &funnel->rule);
     add_row(&page, funnel->rule.passed, "matched");
-    if (funnel->rule.example)
-        add_detail(&page, KLX_DIM, "> ", funnel->rule.example);
+    add_example(&page, funnel->rule.example);
     add_groups(&page, rule, findings);
     add_alerts(&page, rule, findings);
 

@@ -1,9 +1,11 @@
 #include "klaxon/report/html.h"
 
+#include "blind_spots.h"
 #include "chart.h"
 #include "klaxon/base/embedded.h"
 #include "klaxon/report/style.h"
 #include "markup.h"
+#include "near_misses.h"
 #include "phrases.h"
 
 enum {
@@ -131,27 +133,30 @@ static void add_list(struct klx_buf *out, const char *title, struct klx_buf *ent
 static void add_near_misses(struct klx_buf *out, const struct klx_findings *findings,
                             const struct klx_ruleset *rules)
 {
+    const struct klx_approach *shown[MOST_NEAR_MISSES];
+    size_t count = klx_near_misses(findings, rules, shown, MOST_NEAR_MISSES);
     struct klx_buf entries = {0}, phrase = {0};
-    size_t count = 0;
-    KLX_EACH (approach, findings->approaches) {
-        if (count == MOST_NEAR_MISSES || !klx_is_near_miss(approach, findings, rules))
-            continue;
-        count++;
-        add_element(&entries, "dt", approach->alert);
-        klx_buf_printf(&phrase, "%s: ", klx_moment_text(approach->time).text);
-        klx_phrase_near_miss(&phrase, approach, findings, rules);
+    for (size_t i = 0; i < count; i++) {
+        add_element(&entries, "dt", shown[i]->alert);
+        klx_buf_printf(&phrase, "%s: ", klx_moment_text(shown[i]->time).text);
+        klx_phrase_near_miss(&phrase, shown[i], findings, rules);
         add_phrase(&entries, "dd", &phrase);
     }
     add_list(out, "Near misses", &entries);
 }
 
-static void add_blind_spot(void *context, const struct klx_blind_spot *spot)
+static void add_coverage(struct klx_buf *out, const struct klx_coverage_list *coverage)
 {
-    struct klx_buf phrase = {0};
-    add_element(context, "dt", klx_coverage_level_name(spot->first->level));
-    klx_buf_printf(&phrase, "%s.", klx_buf_text(&spot->alerts));
-    klx_phrase_blind_spot(&phrase, spot);
-    add_phrase(context, "dd", &phrase);
+    struct klx_blind_spots spots = klx_blind_spots_of(coverage);
+    struct klx_buf entries = {0}, phrase = {0};
+    KLX_EACH (spot, spots) {
+        add_element(&entries, "dt", klx_coverage_level_name(spot->cause->level));
+        klx_buf_printf(&phrase, "%s.", klx_buf_text(&spot->alerts));
+        klx_phrase_blindness(&phrase, spot->cause);
+        add_phrase(&entries, "dd", &phrase);
+    }
+    add_list(out, "Coverage", &entries);
+    klx_blind_spots_free(&spots);
 }
 
 static void add_readings(struct klx_buf *out, const struct klx_findings *findings)
@@ -191,8 +196,7 @@ void klx_report_html(struct klx_buf *out, const struct klx_findings *findings,
     add_slow_requests(out, &findings->history);
     add_cards(out, findings);
     add_near_misses(out, findings, rules);
-    klx_each_blind_spot(&findings->coverage, add_blind_spot, &phrase);
-    add_list(out, "Coverage", &phrase);
+    add_coverage(out, &findings->coverage);
     add_readings(out, findings);
     klx_buf_add_text(out, "</body>\n</html>\n");
 }

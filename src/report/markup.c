@@ -10,9 +10,10 @@ void klx_add_markup_text(struct klx_buf *out, const char *text)
         uint32_t code = klx_utf8_next(&rest);
         if (code == '&' || code == '<' || code == '>' || code == '"' || code == '\'')
             klx_buf_printf(out, "&#%u;", code);
+        else if (code == 0xfffe || code == 0xffff) /* which XML forbids */
+            klx_utf8_add(out, 0xfffd);
         else
-            klx_utf8_add(out,
-                         code == 0xfffe || code == 0xffff ? 0xfffd : code); /* XML forbids those */
+            klx_utf8_add(out, code);
     }
     klx_buf_free(&printable);
 }

@@ -30,7 +30,7 @@ struct table {
 static struct klx_short_text time_cell(const struct table *table, klx_time time)
 {
     struct klx_short_text cell = klx_moment_text(time);
-    size_t date = sizeof "2026-04-22";
+    size_t date = strlen("2026-04-22 ");
     if (table->one_day)
         memmove(cell.text, cell.text + date, sizeof cell.text - date);
     return cell;
@@ -39,16 +39,23 @@ static struct klx_short_text time_cell(const struct table *table, klx_time time)
 static struct klx_short_text cell_of(const struct table *table,
                                      const struct klx_pattern_count *pattern, enum column column)
 {
-    struct klx_short_text cell = {"new"};
-    if (column == COUNT)
+    struct klx_short_text cell = {0};
+    switch (column) {
+    case COUNT:
         return klx_count_text(pattern->count);
-    if (column == FIRST || column == LAST)
-        return time_cell(table, column == FIRST ? pattern->first : pattern->last);
-    if (column == LEVEL)
-        snprintf(cell.text, sizeof cell.text, "%s", klx_level_name(pattern->level));
-    else if (pattern->baseline_count)
+    case CHANGE:
+        if (!pattern->baseline_count)
+            return (struct klx_short_text){"new"};
         snprintf(cell.text, sizeof cell.text, "x%.0f", pattern->factor);
-    return cell;
+        return cell;
+    case LEVEL:
+        snprintf(cell.text, sizeof cell.text, "%s", klx_level_name(pattern->level));
+        return cell;
+    case FIRST:
+        return time_cell(table, pattern->first);
+    default:
+        return time_cell(table, pattern->last);
+    }
 }
 
 static bool has_column(const struct table *table, enum column column)

@@ -2,9 +2,6 @@
 
 #include "klaxon/report/style.h"
 
-/* A count that falls further short of its trigger than this is no near miss. */
-#define LEAST_SHARE 0.3
-
 static bool is_among(const char *name, const char *const *names)
 {
     for (; *names; names++)
@@ -13,14 +10,14 @@ static bool is_among(const char *name, const char *const *names)
     return false;
 }
 
-void klx_phrase_labels(struct klx_buf *out, const struct klx_alert *alert, bool with_origin)
+void klx_phrase_labels(struct klx_buf *out, const struct klx_alert *alert, bool with_source)
 {
     static const char *const shown_elsewhere[] = {"alertname", "severity", "emitter", "component",
                                                   "namespace", "node",     NULL};
     const char *separator = "";
     KLX_EACH (label, alert->labels) {
         if (is_among(label->name, shown_elsewhere) ||
-            (!with_origin && strcmp(label->name, "source") == 0))
+            (!with_source && strcmp(label->name, "source") == 0))
             continue;
         klx_buf_printf(out, "%s%s=%s", separator, label->name, label->value);
         separator = " ";
@@ -85,30 +82,6 @@ void klx_phrase_near_miss(struct klx_buf *out, const struct klx_approach *approa
         klx_buf_printf(out, ", in %s", findings->readings.items[approach->reading].name);
 }
 
-/* A nearer approach of the same alert, or its firing, says all there is to say of that group. */
-static bool is_outdone(const struct klx_approach *approach, const struct klx_findings *findings)
-{
-    KLX_EACH (other, findings->approaches) {
-        bool nearer = other->fired || other < approach;
-        if (nearer && other->reading == approach->reading &&
-            strcmp(other->alert, approach->alert) == 0 &&
-            (approach->field || strcmp(other->group, approach->group) == 0))
-            return true;
-    }
-    return false;
-}
-
-bool klx_is_near_miss(const struct klx_approach *approach, const struct klx_findings *findings,
-                      const struct klx_ruleset *rules)
-{
-    const struct klx_rule *rule = klx_ruleset_rule(rules, approach->rule_id);
-    enum klx_trigger_kind kind = rule->trigger.kind;
-    bool is_first_start = rule->match.type == rules->reserved.started && approach->events == 1;
-    bool is_near = approach->field || kind == KLX_TRIGGER_PERSISTS ||
-                   (kind == KLX_TRIGGER_COUNT && klx_approach_ratio(approach) >= LEAST_SHARE);
-    return is_near && !approach->fired && !is_first_start && !is_outdone(approach, findings);
-}
-
 static void phrase_span(struct klx_buf *out, klx_time first, klx_time last)
 {
     struct klx_short_text end = klx_moment_text(last);
@@ -161,45 +134,6 @@ void klx_phrase_total(struct klx_buf *out, const struct klx_alerts *alerts)
     }
 }
 
-static bool same_text(const char *a, const char *b)
-{
-    return klx_str_equal(klx_str_of(a), klx_str_of(b));
-}
-
-static bool same_cause(const struct klx_coverage *a, const struct klx_coverage *b)
-{
-    return a->level == b->level && same_text(a->signal, b->signal) &&
-           same_text(a->partial, b->partial);
-}
-
-static void visit_cause(const struct klx_coverage_list *coverage, const struct klx_coverage *first,
-                        void (*visit)(void *context, const struct klx_blind_spot *spot),
-                        void *context)
-{
-    for (const struct klx_coverage *earlier = coverage->items; earlier < first; earlier++)
-        if (same_cause(earlier, first))
-            return;
-
-    struct klx_blind_spot spot = {.first = first};
-    KLX_EACH (entry, *coverage)
-        if (same_cause(entry, first))
-            klx_buf_printf(&spot.alerts, "%s%s", spot.count++ ? ", " : "", entry->alert);
-    visit(context, &spot);
-    klx_buf_free(&spot.alerts);
-}
-
-void klx_each_blind_spot(const struct klx_coverage_list *coverage,
-                         void (*visit)(void *context, const struct klx_blind_spot *spot),
-                         void *context)
-{
-    /* Full coverage is never visited, so its place in the order serves for what is not read. */
-    for (enum klx_coverage_level turn = KLX_COVERAGE_BLIND; turn <= KLX_COVERAGE_FULL; turn++)
-        KLX_EACH (entry, *coverage)
-            if (entry->level != KLX_COVERAGE_FULL &&
-                turn == (entry->not_read ? KLX_COVERAGE_FULL : entry->level))
-                visit_cause(coverage, entry, visit, context);
-}
-
 /* Adds text from a rule file, whose author may have left out the full stop. */
 static void add_sentence(struct klx_buf *out, const char *opening, const char *rest)
 {
@@ -209,9 +143,8 @@ static void add_sentence(struct klx_buf *out, const char *opening, const char *r
         klx_buf_printf(out, "%s%s %.*s%s", out->len ? " " : "", opening, KLX_FMT(text), stop);
 }
 
-void klx_phrase_blind_spot(struct klx_buf *out, const struct klx_blind_spot *spot)
+void klx_phrase_blindness(struct klx_buf *out, const struct klx_coverage *coverage)
 {
-    const struct klx_coverage *coverage = spot->first;
     if (coverage->level == KLX_COVERAGE_PARTIAL)
         add_sentence(out, "Sees only part:", coverage->partial);
     else if (coverage->level == KLX_COVERAGE_UNKNOWN)

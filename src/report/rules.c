@@ -2,12 +2,15 @@
 
 #include "klaxon/rules/dispatch.h"
 
-enum {
+enum column {
     RULE,
     SEVERITY,
     EVENT,
     TRIGGER,
-    COLUMNS,
+    COLUMNS, /* the parameters follow, as long as they are */
+};
+
+enum {
     GAP = 2,
     TYPE_INDENT = 4,
 };
@@ -113,20 +116,12 @@ static bool is_inherited(const struct klx_ruleset *set, const struct klx_type *t
 
 static void add_field(struct klx_buf *out, const struct klx_named_field *field)
 {
-    klx_buf_printf(out, "%s%s", out->len ? ", " : "", field->name);
+    klx_buf_printf(out, "%s%s", out->len ? ", " : "fields: ", field->name);
     if (field->kind != KLX_STRING && strcmp(field->name, klx_kind_name(field->kind)) != 0)
         klx_buf_printf(out, " (%s)", klx_kind_name(field->kind));
     for (const char *const *value = field->values; value && *value; value++)
         klx_buf_printf(out, "%s%s%s", value == field->values ? " (" : " | ", *value,
                        value[1] ? "" : ")");
-}
-
-static void add_paragraph(struct klx_buf *out, klx_str text, struct klx_terminal terminal)
-{
-    if (!text.len)
-        return;
-    klx_buf_printf(out, "%*s", TYPE_INDENT, "");
-    klx_add_wrapped(out, text, TYPE_INDENT, terminal.width);
 }
 
 static void add_type(struct klx_buf *out, const struct klx_ruleset *set,
@@ -147,10 +142,10 @@ static void add_type(struct klx_buf *out, const struct klx_ruleset *set,
     klx_add_styled(out, terminal.colour, KLX_BOLD, type->name, 0);
     klx_add_styled(out, terminal.colour, KLX_DIM, klx_buf_text(&parents), 0);
     klx_buf_add_byte(out, '\n');
-    add_paragraph(out, klx_str_of(type->help), terminal);
-    char *line = klx_format("%s%s", fields.len ? "fields: " : "", klx_buf_text(&fields));
-    add_paragraph(out, klx_str_of(line), terminal);
-    free(line);
+    if (klx_str_of(type->help).len)
+        klx_add_paragraph(out, klx_str_of(type->help), TYPE_INDENT, terminal.width);
+    if (fields.len)
+        klx_add_paragraph(out, klx_buf_view(&fields), TYPE_INDENT, terminal.width);
     klx_buf_free(&parents);
     klx_buf_free(&fields);
 }

@@ -6,7 +6,8 @@
 #include "klaxon/base/text.h"
 
 enum {
-    NARROWEST_COLUMN = 30
+    NARROWEST_COLUMN = 30,
+    LONGEST_CHARACTER = 4, /* bytes of UTF-8 */
 };
 
 enum klx_style klx_style_of_severity(enum klx_severity severity)
@@ -37,11 +38,18 @@ void klx_add_styled(struct klx_buf *out, bool colour, enum klx_style style, cons
                    (int)(width > length ? width - length : 0), "");
 }
 
-void klx_add_clipped(struct klx_buf *out, klx_str text, size_t width)
+void klx_add_heading(struct klx_buf *out, bool colour, const char *title)
+{
+    klx_buf_add_text(out, out->len ? "\n" : "");
+    klx_add_styled(out, colour, KLX_BOLD, title, 0);
+    klx_buf_add_byte(out, '\n');
+}
+
+static void add_clipped(struct klx_buf *out, klx_str text, size_t width)
 {
     width = KLX_MAX(width, NARROWEST_COLUMN);
     size_t start = out->len;
-    klx_text_add_one_line(out, klx_utf8_head(text, 4 * (width + 1)));
+    klx_text_add_one_line(out, klx_utf8_head(text, LONGEST_CHARACTER * (width + 1)));
 
     klx_str rest = klx_str_from(klx_buf_view(out), start);
     if (klx_utf8_length(rest) <= width)
@@ -50,6 +58,16 @@ void klx_add_clipped(struct klx_buf *out, klx_str text, size_t width)
         klx_utf8_next(&rest);
     klx_buf_rewind(out, out->len - rest.len);
     klx_buf_add_text(out, "...");
+}
+
+void klx_add_quote(struct klx_buf *out, struct klx_terminal terminal, size_t indent, klx_str text)
+{
+    struct klx_buf line = {0};
+    klx_buf_printf(&line, "%*s> ", (int)indent, "");
+    add_clipped(&line, text, terminal.width > line.len ? terminal.width - line.len : 0);
+    klx_add_styled(out, terminal.colour, KLX_DIM, klx_buf_text(&line), 0);
+    klx_buf_add_byte(out, '\n');
+    klx_buf_free(&line);
 }
 
 void klx_add_wrapped(struct klx_buf *out, klx_str text, size_t indent, size_t width)
@@ -77,6 +95,12 @@ void klx_add_wrapped(struct klx_buf *out, klx_str text, size_t indent, size_t wi
     }
     klx_buf_add_byte(out, '\n');
     klx_buf_free(&printable);
+}
+
+void klx_add_paragraph(struct klx_buf *out, klx_str text, size_t indent, size_t width)
+{
+    klx_buf_printf(out, "%*s", (int)indent, "");
+    klx_add_wrapped(out, text, indent, width);
 }
 
 struct klx_short_text klx_count_text(uint64_t count)

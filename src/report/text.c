@@ -1,5 +1,7 @@
 #include "klaxon/report/text.h"
 
+#include "blind_spots.h"
+#include "near_misses.h"
 #include "phrases.h"
 
 enum {
@@ -10,7 +12,8 @@ enum {
     LEVEL_WIDTH = 10,
     DETAILED_EPISODES = 3, /* of one rule; later ones get a line */
     MOST_EPISODES = 100,
-    MOST_NAMED = 2,
+    MOST_NAMED_ALERTS = 2,
+    MOST_NAMED_FILES = 3,
     MOST_NEAR_MISSES = 8,
     MOST_READINGS = 20,
 };
@@ -20,31 +23,29 @@ struct page {
     struct klx_terminal terminal;
 };
 
-static void add_heading(const struct page *page, const char *heading)
+static void add_heading(const struct page *page, const char *title)
 {
-    klx_buf_add_text(page->out, page->out->len ? "\n" : "");
-    klx_add_styled(page->out, page->terminal.colour, KLX_BOLD, heading, 0);
-    klx_buf_add_byte(page->out, '\n');
+    klx_add_heading(page->out, page->terminal.colour, title);
 }
 
 static void add_paragraph(const struct page *page, size_t indent, klx_str text)
 {
-    klx_buf_printf(page->out, "%*s", (int)indent, "");
-    klx_add_wrapped(page->out, text, indent, page->terminal.width);
+    klx_add_paragraph(page->out, text, indent, page->terminal.width);
 }
 
-void klx_report_alert_line(struct klx_buf *out, const struct klx_alert *alert, bool with_origin,
+void klx_report_alert_line(struct klx_buf *out, const struct klx_alert *alert, bool with_source,
                            bool colour)
 {
     const char *severity = klx_labels_get(&alert->labels, "severity");
     klx_buf_printf(out, "%s  ", klx_moment_text(alert->starts_at).text);
     klx_add_styled(out, colour, KLX_PLAIN, klx_phrase_lasted(alert).text, LASTED_WIDTH);
     klx_add_styled(out, colour, klx_style_of_severity(klx_alert_severity(alert)),
-                   severity ? severity : "-", SEVERITY_WIDTH);
+                   severity ? severity : "-", SEVERITY_WIDTH - 1);
+    klx_buf_add_byte(out, ' '); /* a rule may give a severity of any length */
     klx_add_styled(out, colour, KLX_BOLD, klx_alert_name(alert), 0);
 
     struct klx_buf labels = {0};
-    klx_phrase_labels(&labels, alert, with_origin);
+    klx_phrase_labels(&labels, alert, with_source);
     klx_buf_add_text(out, labels.len ? "  " : "");
     klx_add_styled(out, colour, KLX_PLAIN, klx_buf_text(&labels), 0);
     klx_buf_add_byte(out, '\n');
@@ -56,25 +57,12 @@ static void add_evidence(const struct page *page, const struct klx_alert *alert)
     add_paragraph(page, DETAIL_INDENT, klx_str_of(klx_phrase_evidence(alert)));
     if (!alert->samples.count)
         return;
-    struct klx_buf sample = {0};
-    klx_buf_printf(&sample, "%*s> ", DETAIL_INDENT, "");
     klx_str lines = klx_str_of(alert->samples.items[0]);
-    size_t room = page->terminal.width > sample.len ? page->terminal.width - sample.len : 0;
-    klx_add_clipped(&sample, klx_str_cut(&lines, '\n'), room);
-    klx_add_styled(page->out, page->terminal.colour, KLX_DIM, klx_buf_text(&sample), 0);
-    klx_buf_add_byte(page->out, '\n');
-    klx_buf_free(&sample);
+    klx_add_quote(page->out, page->terminal, DETAIL_INDENT, klx_str_cut(&lines, '\n'));
 }
 
-static size_t earlier_episodes(const struct klx_alerts *alerts, size_t index)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < index && count < DETAILED_EPISODES; i++)
-        count += strcmp(alerts->items[i]->rule_id, alerts->items[index]->rule_id) == 0;
-    return count;
-}
-
-static void add_alerts(const struct page *page, const struct klx_findings *findings)
+static void add_alerts(const struct page *page, const struct klx_findings *findings,
+                       const struct klx_ruleset *rules)
 {
     const struct klx_alerts *alerts = &findings->alerts;
     struct klx_buf text = {0};
@@ -83,9 +71,11 @@ static void add_alerts(const struct page *page, const struct klx_findings *findi
     klx_buf_free(&text);
 
     /* However long the timeline, the first episodes of every rule are in it. */
+    size_t *episodes = klx_alloc(rules->rules.count, sizeof *episodes); /* of each rule, so far */
     size_t left_out = 0;
     for (size_t i = 0; i < alerts->count; i++) {
-        bool detailed = earlier_episodes(alerts, i) < DETAILED_EPISODES;
+        const struct klx_rule *rule = klx_ruleset_rule(rules, alerts->items[i]->rule_id);
+        bool detailed = episodes[rule->index]++ < DETAILED_EPISODES;
         if (i >= MOST_EPISODES && !detailed) {
             left_out++;
             continue;
@@ -96,6 +86,7 @@ static void add_alerts(const struct page *page, const struct klx_findings *findi
         if (detailed)
             add_evidence(page, alerts->items[i]);
     }
+    free(episodes);
     if (left_out)
         klx_buf_printf(page->out, "%*sand %zu more of these; --format json lists them all\n",
                        INDENT, "", left_out);
@@ -119,23 +110,19 @@ static void add_near_misses(const struct page *page, const struct klx_findings *
                             const struct klx_ruleset *rules)
 {
     const struct klx_approach *shown[MOST_NEAR_MISSES];
-    size_t count = 0, name_width = 0;
-    KLX_EACH (approach, findings->approaches) {
-        if (count < MOST_NEAR_MISSES && klx_is_near_miss(approach, findings, rules)) {
-            shown[count++] = approach;
-            name_width = KLX_MAX(name_width, strlen(approach->alert));
-        }
-    }
+    size_t count = klx_near_misses(findings, rules, shown, MOST_NEAR_MISSES);
+    size_t name_width = 0;
+    for (size_t i = 0; i < count; i++)
+        name_width = KLX_MAX(name_width, strlen(shown[i]->alert));
     if (count)
         add_heading(page, count < MOST_NEAR_MISSES ? "Near misses" : "Near misses (the nearest)");
     for (size_t i = 0; i < count; i++)
         add_near_miss(page, shown[i], name_width, findings, rules);
 }
 
-static void add_blind_spot(void *context, const struct klx_blind_spot *spot)
+static void add_blind_spot(const struct page *page, const struct klx_blind_spot *spot)
 {
-    const struct page *page = context;
-    const struct klx_coverage *coverage = spot->first;
+    const struct klx_coverage *coverage = spot->cause;
     klx_buf_printf(page->out, "%*s", INDENT, "");
     klx_add_styled(page->out, page->terminal.colour, coverage->not_read ? KLX_DIM : KLX_YELLOW,
                    coverage->not_read ? "not read" : klx_coverage_level_name(coverage->level),
@@ -145,30 +132,33 @@ static void add_blind_spot(void *context, const struct klx_blind_spot *spot)
     struct klx_buf text = {0};
     if (coverage->not_read) {
         klx_buf_printf(&text, "%s, for ", coverage->about);
-        if (spot->count > MOST_NAMED)
-            klx_add_counted(&text, spot->count, "alert");
+        if (spot->alert_count > MOST_NAMED_ALERTS)
+            klx_add_counted(&text, spot->alert_count, "alert");
         else
             klx_buf_add(&text, klx_buf_view(&spot->alerts));
         klx_add_wrapped(page->out, klx_buf_view(&text), INDENT + LEVEL_WIDTH, page->terminal.width);
     } else {
         klx_add_wrapped(page->out, klx_buf_view(&spot->alerts), INDENT + LEVEL_WIDTH,
                         page->terminal.width);
-        klx_phrase_blind_spot(&text, spot);
+        klx_phrase_blindness(&text, coverage);
         add_paragraph(page, INDENT + LEVEL_WIDTH, klx_buf_view(&text));
     }
     klx_buf_free(&text);
 }
 
-void klx_report_coverage(struct klx_buf *out, const struct klx_coverage_list *coverage, bool colour)
+void klx_report_coverage(struct klx_buf *out, const struct klx_coverage_list *coverage,
+                         struct klx_terminal terminal)
 {
-    struct page page = {out, {colour, KLX_USUAL_WIDTH}};
-    klx_each_blind_spot(coverage, add_blind_spot, &page);
+    struct klx_blind_spots spots = klx_blind_spots_of(coverage);
+    KLX_EACH (spot, spots)
+        add_blind_spot(&(struct page){out, terminal}, spot);
+    klx_blind_spots_free(&spots);
 }
 
 static void add_coverage(const struct page *page, const struct klx_coverage_list *coverage)
 {
     struct klx_buf spots = {0};
-    klx_each_blind_spot(coverage, add_blind_spot, &(struct page){&spots, page->terminal});
+    klx_report_coverage(&spots, coverage, page->terminal);
     if (spots.len)
         add_heading(page, "Coverage");
     klx_buf_add(page->out, klx_buf_view(&spots));
@@ -182,7 +172,7 @@ static void add_readings(const struct page *page, const struct klx_findings *fin
     size_t logs = 0, others = 0;
     KLX_EACH (reading, findings->readings) {
         if (reading->skipped) {
-            if (others++ < 3)
+            if (others++ < MOST_NAMED_FILES)
                 klx_buf_printf(&skipped, "%s%s", skipped.len ? ", " : "", reading->name);
         } else if (logs++ < MOST_READINGS || reading->not_understood || reading->errors.count) {
             klx_buf_printf(page->out, "%*s", INDENT, "");
@@ -199,7 +189,7 @@ static void add_readings(const struct page *page, const struct klx_findings *fin
         klx_buf_rewind(&text, 0);
         klx_add_counted(&text, others, "file");
         klx_buf_printf(&text, " without log records: %s%s", klx_buf_text(&skipped),
-                       others > 3 ? ", ..." : "");
+                       others > MOST_NAMED_FILES ? ", ..." : "");
         add_paragraph(page, INDENT, klx_buf_view(&text));
     }
     klx_buf_free(&text);
@@ -210,7 +200,7 @@ void klx_report_findings(struct klx_buf *out, const struct klx_findings *finding
                          const struct klx_ruleset *rules, struct klx_terminal terminal)
 {
     struct page page = {out, terminal};
-    add_alerts(&page, findings);
+    add_alerts(&page, findings, rules);
     add_near_misses(&page, findings, rules);
     add_coverage(&page, &findings->coverage);
     add_readings(&page, findings);

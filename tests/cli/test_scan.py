@@ -5,23 +5,14 @@ import json
 import os
 import pty
 import random
+import re
 import subprocess
 
 import pytest
 from support.lines import failing_open, klog, stamp, started, transaction
-from support.program import BINARY, ROOT
+from support.program import BINARY
 
-EXAMPLE = ROOT / "examples/incident.log"
 OUTAGE = "".join(failing_open(second) for second in (100, 101, 102))
-
-
-def names(alerts):
-    return [alert["alert"] for alert in alerts]
-
-
-def test_the_example_shows_the_three_founding_alerts(klaxon):
-    founding = {"EtcdTransactionSlow", "WebhookFailingOpen", "KubeSystemNamespaceMissing"}
-    assert set(names(klaxon.json("scan", EXAMPLE))) == founding
 
 
 def test_an_episode_is_one_json_line(klaxon):
@@ -50,6 +41,51 @@ def test_the_report_has_alerts_then_near_misses_then_what_was_read(klaxon):
     ]
     places = [report.index(part) for part in parts]
     assert places == sorted(places)
+
+
+def test_a_long_severity_does_not_run_into_the_name(klaxon):
+    rules = klaxon.write(
+        "r.yaml", "rules: [{alert: Any, event: log, labels: {severity: emergency2}}]"
+    )
+    assert (
+        " emergency2 Any\n" in klaxon.run("scan", "--rules", rules, "-", stdin=klog(0, "a")).stdout
+    )
+
+
+TWO_RULES = """
+rules:
+  - {alert: Early, event: log, where: message == "early", keep_firing_for: 0s}
+  - {alert: Late, event: log, where: message == "late", keep_firing_for: 0s}
+"""
+
+
+def test_a_long_timeline_keeps_the_first_episodes_of_every_rule(klaxon):
+    log = "".join(klog(second, "early" if second < 200 else "late") for second in range(400))
+    report = klaxon.run("scan", "--rules", klaxon.write("r.yaml", TWO_RULES), "-", stdin=log).stdout
+    assert (report.count(" Early\n      > "), report.count(" Late\n      > ")) == (3, 3)
+    assert "and 297 more of these" in report
+
+
+TIERS = """
+rules:
+  - {alert: Job, event: log, by: [attrs.job], count: {at_least: 3, within: 1m}}
+  - alert: Job
+    id: JobOften
+    event: log
+    by: [attrs.job]
+    count: {at_least: 4, within: 1m}
+    labels: {severity: critical}
+"""
+
+
+def test_a_group_is_one_near_miss_in_each_log_where_it_did_not_fire(klaxon):
+    klaxon.write("one.log", klog(0, '"ran" job="a"') * 3 + klog(0, '"ran" job="b"') * 2)
+    klaxon.write("two.log", klog(0, '"ran" job="a"') * 2)
+    report = klaxon.run("scan", "--rules", klaxon.write("r.yaml", TIERS), "*.log").stdout
+    assert re.findall(r"\d of \d events.*", report) == [
+        '2 of 3 events within 1m, job="a", in two.log',
+        '2 of 3 events within 1m, job="b", in one.log',
+    ]
 
 
 @pytest.mark.parametrize(

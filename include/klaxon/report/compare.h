@@ -29,7 +29,7 @@ struct klx_comparison klx_compare_alerts(const struct klx_alerts *before,
                                          const struct klx_alerts *after);
 
 void klx_report_comparison(struct klx_buf *out, const struct klx_comparison *comparison,
-                           bool with_origin, bool colour);
+                           bool with_source, bool colour);
 
 /* A line for each difference: the alert, with "change" set to added, removed or changed. */
 void klx_report_comparison_json(struct klx_buf *out, const struct klx_comparison *comparison);

@@ -12,9 +12,9 @@ void klx_report_findings(struct klx_buf *out, const struct klx_findings *finding
 /* What limits the alerts' sight and how to cure it, a paragraph for each cause. Adds nothing if
  * all coverage is full. */
 void klx_report_coverage(struct klx_buf *out, const struct klx_coverage_list *coverage,
-                         bool colour);
+                         struct klx_terminal terminal);
 
-/* One line: its start, how long it lasted, its severity, its name and the labels that set it
- * apart, which are the origin's too if `with_origin`. */
-void klx_report_alert_line(struct klx_buf *out, const struct klx_alert *alert, bool with_origin,
+/* One line: its start, how long it lasted, its severity, its name and the labels that set it apart.
+ * `source` is among those only if `with_source`. */
+void klx_report_alert_line(struct klx_buf *out, const struct klx_alert *alert, bool with_source,
                            bool colour);

@@ -1,0 +1,21 @@
+/* The alerts whose coverage is short of full, gathered by cause. */
+#pragma once
+
+#include "klaxon/base/buf.h"
+#include "klaxon/model/coverage.h"
+
+struct klx_blind_spot {
+    const struct klx_coverage *cause; /* that of its first alert */
+    struct klx_buf alerts;            /* their names, joined by commas */
+    size_t alert_count;
+};
+
+struct klx_blind_spots {
+    struct klx_blind_spot *items; /* the worst first, and those of logs that are not read last */
+    size_t count;
+    size_t capacity;
+};
+
+/* The result borrows from `coverage`. */
+struct klx_blind_spots klx_blind_spots_of(const struct klx_coverage_list *coverage);
+void klx_blind_spots_free(struct klx_blind_spots *spots);
