@@ -105,8 +105,10 @@ static void search_path(struct search *search, const char *path)
         return;
     }
     klx_walk(&(struct klx_walk){.context = search, .file = on_file, .problem = on_problem}, path);
-    if (search->hits == hits && !search->failed)
-        search->failed = !klx_walk_explain_nothing(path, search->error);
+    if (search->hits == hits && !search->failed) {
+        klx_walk_explain_nothing(path, search->error);
+        search->failed = true;
+    }
 }
 
 /* A file that cannot be read is left for its real reader to report. */
@@ -130,7 +132,7 @@ static void read_head(struct klx_ordered *entry)
 static bool is_compressed_copy(const struct found *file, const struct found *next)
 {
     return strcmp(file->name.lane, next->name.lane) == 0 &&
-           klx_age_is_compressed(file->name.age, next->name.age) && file->head_hash != 0 &&
+           klx_age_is_gzip_of(file->name.age, next->name.age) && file->head_hash != 0 &&
            file->head_hash == next->head_hash;
 }
 
@@ -139,7 +141,7 @@ static struct klx_input input_of(series *files)
     if (files->count > 1) {
         KLX_EACH (entry, *files)
             read_head(entry);
-        klx_order(files->items, files->count);
+        klx_order_files(files->items, files->count);
     }
 
     struct klx_input input = {0};
@@ -187,8 +189,10 @@ bool klx_discover(const char *const *paths, size_t count, struct klx_inputs *inp
     struct search search = {.error = error};
     for (size_t i = 0; i < count && !search.failed; i++)
         search_path(&search, paths[i]);
-    if (count > 0 && search.files.count == 0 && !search.failed)
-        search.failed = !klx_fail(error, "%s: is the kubelet's scratch file, not a log", paths[0]);
+    if (count > 0 && search.files.count == 0 && !search.failed) {
+        klx_fail(error, "%s: is the kubelet's scratch file, not a log", paths[0]);
+        search.failed = true;
+    }
 
     size_t cursor = 0;
     for (series *files; !search.failed && (files = klx_map_next(&search.series, &cursor));)

@@ -68,12 +68,17 @@ static inline void klx_turn_end_file(struct klx_turn *turn)
     turn->delivered = true;
 }
 
+static inline void klx_turn_wake_at(struct klx_turn *turn, klx_mono when)
+{
+    turn->wake = klx_mono_earlier(turn->wake, when);
+}
+
 /* Whether `when` has come. If not, the feed gets a turn then. */
 static inline bool klx_turn_reached(struct klx_turn *turn, klx_mono when)
 {
-    if (turn->now.ns >= when.ns)
+    if (klx_mono_reached(turn->now, when))
         return true;
-    turn->wake.ns = KLX_MIN(turn->wake.ns, when.ns);
+    klx_turn_wake_at(turn, when);
     return false;
 }
 

@@ -22,7 +22,7 @@ static struct klx_turn new_turn(struct klx_follower *follower, void *handle)
         .stats = &follower->stats,
         .options = &follower->options,
         .origin = handle,
-        .wake = {KLX_NEVER},
+        .wake = KLX_MONO_NEVER,
     };
 }
 
@@ -101,32 +101,35 @@ static void give_turns(struct klx_follower *follower)
 {
     /* Asking a pipe costs no more than asking epoll which pipe to ask. */
     KLX_EACH (origin, follower->origins)
-        if ((*origin)->wake.ns <= follower->stepped.ns || !klx_trail_of((*origin)->feed))
+        if (klx_mono_reached(follower->stepped, (*origin)->wake) || !klx_trail_of((*origin)->feed))
             (*origin)->progress = KLX_MORE;
 
     size_t work = 0;
     for (size_t passes = 0; passes < follower->origins.count && work < STEP_WORK;) {
         follower->next_turn %= follower->origins.count;
         struct klx_followed *origin = follower->origins.items[follower->next_turn++];
-        passes = origin->progress == KLX_MORE ? 0 : passes + 1;
-        if (passes == 0)
+        if (origin->progress == KLX_MORE) {
             work += give_turn(follower, origin);
+            passes = 0;
+        } else {
+            passes++;
+        }
     }
 }
 
-/* When the origin will be let go, or KLX_NEVER. A deleted file is first read to its end. */
-static int64_t expiry_of(const struct klx_follower *follower, const struct klx_followed *origin)
+/* When the origin will be let go, if ever. A deleted file is first read to its end. */
+static klx_mono expiry_of(const struct klx_follower *follower, const struct klx_followed *origin)
 {
     if (origin->vanished.ns == KLX_NEVER || klx_trail_of(origin->feed)->files.count > 0)
-        return KLX_NEVER;
-    return klx_mono_add(origin->vanished, follower->options.forget_after).ns;
+        return KLX_MONO_NEVER;
+    return klx_mono_add(origin->vanished, follower->options.forget_after);
 }
 
 static void let_go(struct klx_follower *follower)
 {
     for (size_t i = follower->origins.count; i-- > 0;) {
         struct klx_followed *origin = follower->origins.items[i];
-        if (origin->behind || expiry_of(follower, origin) > follower->stepped.ns)
+        if (origin->behind || !klx_mono_reached(follower->stepped, expiry_of(follower, origin)))
             continue;
         follower->options.callbacks.gone(follower->options.context, origin->handle);
         klx_follower_remove(follower, i);
@@ -180,7 +183,7 @@ void klx_follower_step(struct klx_follower *follower, klx_mono now)
     follower->stepped = now;
     if (klx_watcher_drain(&follower->watcher, on_written, follower))
         ask_for_survey(follower);
-    if (!follower->started || follower->next_survey.ns <= now.ns)
+    if (!follower->started || klx_mono_reached(now, follower->next_survey))
         survey(follower);
     follower->started = true;
     give_turns(follower);
@@ -199,8 +202,8 @@ klx_mono klx_follower_deadline(const struct klx_follower *follower)
     KLX_EACH (origin, follower->origins) {
         if ((*origin)->progress == KLX_MORE)
             return klx_mono_add(follower->stepped, -1);
-        deadline.ns = KLX_MIN(deadline.ns, (*origin)->wake.ns);
-        deadline.ns = KLX_MIN(deadline.ns, expiry_of(follower, *origin));
+        deadline = klx_mono_earlier(deadline, (*origin)->wake);
+        deadline = klx_mono_earlier(deadline, expiry_of(follower, *origin));
     }
     return deadline;
 }

@@ -1,10 +1,22 @@
-/* A follower's insides. follow.c gives the origins their turns, survey.c finds their files, and
- * positions.c saves and loads them. */
+/* A follower's insides, from the outside in:
+ *
+ *     source   what the config names: a path, a glob or a unit
+ *     origin   one log that a source has found, known by its labels
+ *     feed     where an origin's bytes come from: a trail, a pipe or the journal
+ *     trail    an origin's files, oldest first
+ *     tail     one of those files
+ *     mark     how far a file's content has been delivered; an orphan if the file has vanished
+ *
+ * origins.c creates and frees them, survey.c finds the files, follow.c gives the origins their
+ * turns, and positions.c saves and loads them. */
 #pragma once
 
 #include "klaxon/base/map.h"
 #include "trail.h"
 #include "watcher.h"
+
+/* The source of a loaded origin that none has yet taken up. */
+#define KLX_NO_SOURCE SIZE_MAX
 
 struct klx_followed_source {
     enum klx_source_kind kind;
@@ -14,7 +26,7 @@ struct klx_followed_source {
     uint64_t signature; /* of all the above, to know the source again after a reload */
 
     bool is_stream;          /* a pipe or the journal, which is never surveyed */
-    struct klx_feed *stream; /* its origin's; NULL if it could have no origin */
+    struct klx_feed *stream; /* its origin's; NULL if an earlier source has the same labels */
 
     /* What the last survey found. */
     bool has_files;
@@ -30,7 +42,7 @@ struct klx_followed_source {
 struct klx_followed {
     struct klx_labels labels;
     char *key;
-    size_t source; /* SIZE_MAX for a loaded origin that no source has yet taken up */
+    size_t source; /* an index, or KLX_NO_SOURCE */
     struct klx_feed *feed;
     void *handle;
     bool announced, resumed;
@@ -58,7 +70,7 @@ struct klx_follower {
     char *scratch;
 };
 
-/* The text of the labels that `source` gives an origin. Changes `labels` to those; free both. */
+/* Drops and adds the labels that `source` says. Returns the origin's key, as a new string. */
 char *klx_source_relabel(const struct klx_followed_source *source, struct klx_labels *labels);
 
 /* Takes over `feed`. The origin is announced in the next step. */

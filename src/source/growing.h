@@ -13,4 +13,4 @@ struct klx_reader *klx_reader_growing(int fd, const char *path);
 
 /* After an empty chunk: whether the file is gzip, and whether it stops in mid-member. */
 bool klx_reader_is_gzip(const struct klx_reader *reader);
-bool klx_reader_is_cut(const struct klx_reader *reader);
+bool klx_reader_in_member(const struct klx_reader *reader);

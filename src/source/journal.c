@@ -129,7 +129,7 @@ static void back_off(struct journal *journal, struct klx_turn *turn)
                            : KLX_MIN(2 * journal->backoff, LONGEST_BACKOFF);
     journal->restart = klx_mono_add(turn->now, journal->backoff);
     journal->state = KLX_SOURCE_UNREADABLE;
-    klx_turn_reached(turn, journal->restart);
+    klx_turn_wake_at(turn, journal->restart);
 }
 
 static void start(struct journal *journal, struct klx_turn *turn)
@@ -301,13 +301,21 @@ static void free_journal(struct klx_feed *feed)
     free(journal);
 }
 
+static const struct klx_feed_kind journal_kind = {
+    .tag = 'j',
+    .serve = serve,
+    .modified = modified,
+    .state = state,
+    .save = save,
+    .load = load,
+    .free = free_journal,
+};
+
 struct klx_feed *klx_journal_feed(const char *unit, int epoll)
 {
-    static const struct klx_feed_kind kind = {'j',  serve, modified,    state,
-                                              save, load,  free_journal};
     struct journal *journal = klx_alloc(1, sizeof *journal);
     *journal = (struct journal){
-        .feed = {&kind},
+        .feed = {&journal_kind},
         .unit = klx_strdup(unit),
         .epoll = epoll,
         .complaint.limit = LONGEST_COMPLAINT,

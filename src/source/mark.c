@@ -44,19 +44,18 @@ bool klx_mark_fits_last(const struct klx_mark *mark, klx_str bytes)
 
 void klx_mark_save(const struct klx_mark *mark, struct klx_buf *out)
 {
-    struct klx_buf section = {0};
-    klx_put_uint(&section, mark->number);
-    klx_put_uint(&section, mark->offset);
-    klx_put_uint(&section, mark->first_line);
-    klx_put_uint(&section, mark->head);
-    klx_put_uint(&section, mark->last);
-    klx_put_uint(&section, mark->inode);
-    klx_put_int(&section, mark->born);
-    klx_put_uint(&section, mark->finished);
-    klx_put_bool(&section, mark->cut);
-    klx_put_bool(&section, mark->copied);
-    klx_put_bytes(out, klx_buf_view(&section));
-    klx_buf_free(&section);
+    size_t section = klx_open_section(out);
+    klx_put_uint(out, mark->number);
+    klx_put_uint(out, mark->offset);
+    klx_put_uint(out, mark->first_line);
+    klx_put_uint(out, mark->head);
+    klx_put_uint(out, mark->last);
+    klx_put_uint(out, mark->inode);
+    klx_put_int(out, mark->born);
+    klx_put_uint(out, mark->finished);
+    klx_put_bool(out, mark->cut);
+    klx_put_bool(out, mark->copied);
+    klx_close_section(out, section);
 }
 
 struct klx_mark klx_mark_load(struct klx_decoder *in)

@@ -147,11 +147,11 @@ int klx_age_compare(struct klx_age a, struct klx_age b)
     const int64_t right[] = {b.restart, b.live, b.date, b.number, b.plain};
     for (size_t i = 0; i < KLX_COUNT(left); i++)
         if (left[i] != right[i])
-            return left[i] < right[i] ? -1 : 1;
+            return KLX_ORDER(left[i], right[i]);
     return 0;
 }
 
-bool klx_age_is_compressed(struct klx_age a, struct klx_age b)
+bool klx_age_is_gzip_of(struct klx_age a, struct klx_age b)
 {
     if (a.plain || !b.plain)
         return false;
@@ -209,12 +209,12 @@ struct klx_log_name klx_log_name_of(const char *path)
     char *given = klx_format("%.*s%s", KLX_FMT(directory), live);
     name.lane = resolve(directory, live);
 
-    if (klx_pod_log(klx_str_of(name.lane), &name.labels, &name.age.restart) ||
-        klx_pod_log(klx_str_of(given), &name.labels, &name.age.restart)) {
+    if (klx_parse_pod_path(klx_str_of(name.lane), &name.labels, &name.age.restart) ||
+        klx_parse_pod_path(klx_str_of(given), &name.labels, &name.age.restart)) {
         name.lane[klx_path_directory(klx_str_of(name.lane)).len] = '\0';
         name.pod = true;
     } else {
-        name.pod = klx_container_log(klx_str_of(live), &name.labels);
+        name.pod = klx_parse_container_name(klx_str_of(live), &name.labels);
     }
 
     if (name.pod) {

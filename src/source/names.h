@@ -37,7 +37,7 @@ static inline bool klx_age_is_rotated(struct klx_age age)
 int klx_age_compare(struct klx_age a, struct klx_age b);
 
 /* Whether `a` is what `b` is called once it has been compressed. */
-bool klx_age_is_compressed(struct klx_age a, struct klx_age b);
+bool klx_age_is_gzip_of(struct klx_age a, struct klx_age b);
 
 /* The component that a file, a directory or a unit of this name plainly belongs to, or NULL. */
 const char *klx_component_named(klx_str name);

@@ -24,15 +24,13 @@ static int by_name(const void *left, const void *right)
     int order = strcmp(a->name->lane, b->name->lane);
     if (order == 0)
         order = klx_age_compare(a->name->age, b->name->age);
-    return order ? order : (a->found > b->found) - (a->found < b->found);
+    return order ? order : KLX_ORDER(a->found, b->found);
 }
 
 static int by_time(const void *left, const void *right)
 {
     const struct klx_ordered *a = left, *b = right;
-    if (a->begins != b->begins)
-        return a->begins < b->begins ? -1 : 1;
-    return by_name(a, b);
+    return a->begins != b->begins ? KLX_ORDER(a->begins, b->begins) : by_name(a, b);
 }
 
 static bool share_lane(const struct klx_ordered *a, const struct klx_ordered *b)
@@ -40,7 +38,7 @@ static bool share_lane(const struct klx_ordered *a, const struct klx_ordered *b)
     return strcmp(a->name->lane, b->name->lane) == 0;
 }
 
-void klx_order(struct klx_ordered *files, size_t count)
+void klx_order_files(struct klx_ordered *files, size_t count)
 {
     klx_sort(files, count, sizeof *files, by_name);
     /* Within a lane the names prevail: no file begins before the one that it follows. One that has

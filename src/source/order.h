@@ -13,7 +13,7 @@ struct klx_ordered {
     uint64_t found;  /* breaks ties */
 };
 
-void klx_order(struct klx_ordered *files, size_t count);
+void klx_order_files(struct klx_ordered *files, size_t count);
 
 /* The time in the envelope of a container log's first line, else `modified`; or 0 while there
  * is too little of `head` to tell. */

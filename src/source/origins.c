@@ -35,9 +35,9 @@ struct klx_followed *klx_follower_add(struct klx_follower *follower,
         .source = source,
         .feed = feed,
         .progress = KLX_MORE,
-        .wake = {KLX_NEVER},
+        .wake = KLX_MONO_NEVER,
         .behind = true,
-        .vanished = {KLX_NEVER},
+        .vanished = KLX_MONO_NEVER,
     };
     klx_labels_merge(&origin->labels, labels);
     KLX_PUSH(follower->origins, origin);
@@ -92,8 +92,9 @@ static void add_stream(struct klx_follower *follower, size_t index)
         klx_fail(&source->problem, "%s: has the same labels as an earlier source, %s",
                  source->target, key);
     } else {
-        source->stream = (source->kind == KLX_SOURCE_JOURNAL ? klx_journal_feed : klx_pipe_feed)(
-            source->target, follower->epoll);
+        source->stream = source->kind == KLX_SOURCE_JOURNAL
+                             ? klx_journal_feed(source->target, follower->epoll)
+                             : klx_pipe_feed(source->target, follower->epoll);
         klx_follower_add(follower, &labels, index, source->stream);
     }
     klx_labels_free(&labels);

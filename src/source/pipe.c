@@ -131,10 +131,19 @@ static void free_pipe(struct klx_feed *feed)
     free(pipe);
 }
 
+static const struct klx_feed_kind pipe_kind = {
+    .tag = 'p',
+    .serve = serve,
+    .modified = modified,
+    .state = state,
+    .save = save,
+    .load = load,
+    .free = free_pipe,
+};
+
 struct klx_feed *klx_pipe_feed(const char *path, int epoll)
 {
-    static const struct klx_feed_kind kind = {'p', serve, modified, state, save, load, free_pipe};
     struct pipe *pipe = klx_alloc(1, sizeof *pipe);
-    *pipe = (struct pipe){.feed = {&kind}, .path = klx_strdup(path), .epoll = epoll};
+    *pipe = (struct pipe){.feed = {&pipe_kind}, .path = klx_strdup(path), .epoll = epoll};
     return &pipe->feed;
 }

@@ -5,8 +5,8 @@
  *   - a copy that was made before the last lines were read: it has nothing new;
  *   - new: it is read from the start.
  *
- * Each question returns KLX_ACCESS_DONE, and has settled the matter if is_settled() then says so.
- */
+ * The questions are asked in turn until is_settled(). One that is KLX_ACCESS_BUSY is asked again in
+ * the next turn; after one that fails, all are. */
 #include "trail.h"
 
 static bool is_settled(const struct klx_tail *tail)
@@ -44,7 +44,7 @@ static enum klx_access ask_uncompressed(struct klx_trail *trail, size_t index,
                                         struct klx_turn *turn)
 {
     struct klx_tail **at = &trail->files.items[index];
-    if (index + 1 == trail->files.count || !klx_age_is_compressed(at[0]->name.age, at[1]->name.age))
+    if (index + 1 == trail->files.count || !klx_age_is_gzip_of(at[0]->name.age, at[1]->name.age))
         return KLX_ACCESS_DONE;
     return compare(at[0], at[1], turn);
 }
@@ -66,8 +66,7 @@ static enum klx_access ask_originals(struct klx_trail *trail, size_t index, stru
     return access;
 }
 
-/* Under the live name a file is new, unless much of it is known: editors and rsync replace files.
- */
+/* Under the live name a file is new, unless much of it is known, as after an editor or rsync. */
 static bool may_continue(const struct klx_tail *tail, const struct klx_mark *mark)
 {
     if (!klx_age_is_rotated(tail->name.age) && (mark->cut || mark->offset < KLX_FINGERPRINT))
@@ -80,7 +79,8 @@ static uint64_t next_offset(const struct klx_trail *trail, const struct klx_tail
 {
     uint64_t offset = 0;
     KLX_EACH (orphan, trail->orphans)
-        if (orphan->offset > offset && (!tail->tried || orphan->offset < tail->tried) &&
+        if (orphan->offset > offset &&
+            (!tail->lowest_tried || orphan->offset < tail->lowest_tried) &&
             may_continue(tail, orphan))
             offset = orphan->offset;
     return offset;
@@ -89,7 +89,7 @@ static uint64_t next_offset(const struct klx_trail *trail, const struct klx_tail
 static enum klx_access ask_orphans(struct klx_trail *trail, size_t index, struct klx_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
-    for (uint64_t offset; (offset = next_offset(trail, tail)) > 0; tail->tried = offset) {
+    for (uint64_t offset; (offset = next_offset(trail, tail)) > 0; tail->lowest_tried = offset) {
         size_t overlap = klx_mark_overlap(&(struct klx_mark){.offset = offset});
         klx_str bytes;
         enum klx_access access = klx_tail_read(tail, turn, offset - overlap, overlap, &bytes);
@@ -108,8 +108,7 @@ static enum klx_access ask_orphans(struct klx_trail *trail, size_t index, struct
     return KLX_ACCESS_DONE;
 }
 
-/* An open file may have been overwritten without our noticing, and even have the same head again.
- */
+/* An open file may have been overwritten unnoticed, and even have the same head again. */
 static enum klx_access ask_for_cuts(struct klx_trail *trail, size_t index, struct klx_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
@@ -182,17 +181,17 @@ static question *const questions[] = {
 enum klx_access klx_trail_place(struct klx_trail *trail, size_t index, struct klx_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
-    while (tail->asked < KLX_COUNT(questions) && !is_settled(tail)) {
-        enum klx_access access = questions[tail->asked](trail, index, turn);
+    while (tail->questions_done < KLX_COUNT(questions) && !is_settled(tail)) {
+        enum klx_access access = questions[tail->questions_done](trail, index, turn);
         if (access == KLX_ACCESS_BUSY)
             return access;
         if (access != KLX_ACCESS_DONE) {
-            tail->asked = tail->tried = 0;
+            klx_tail_restart_placing(tail);
             return access;
         }
-        tail->asked++;
+        tail->questions_done++;
     }
-    tail->asked = tail->tried = 0;
+    klx_tail_restart_placing(tail);
     if (!is_settled(tail))
         tail->mark.number = ++trail->marks_made;
     return KLX_ACCESS_DONE;

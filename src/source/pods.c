@@ -63,7 +63,7 @@ static klx_str eat_last_part(klx_str *path)
     return part;
 }
 
-bool klx_pod_log(klx_str path, struct klx_labels *labels, int64_t *restart)
+bool klx_parse_pod_path(klx_str path, struct klx_labels *labels, int64_t *restart)
 {
     klx_str file = eat_last_part(&path);
     struct container container = {.name = eat_last_part(&path)};
@@ -77,7 +77,7 @@ bool klx_pod_log(klx_str path, struct klx_labels *labels, int64_t *restart)
     return true;
 }
 
-bool klx_container_log(klx_str name, struct klx_labels *labels)
+bool klx_parse_container_name(klx_str name, struct klx_labels *labels)
 {
     size_t dash = klx_str_find_last(name, KLX_STR("-"));
     if (dash == KLX_NOT_FOUND)

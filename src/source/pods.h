@@ -6,7 +6,7 @@
 #include "klaxon/model/labels.h"
 
 /* .../NAMESPACE_POD_UID/CONTAINER/RESTART.log, as under /var/log/pods. */
-bool klx_pod_log(klx_str path, struct klx_labels *labels, int64_t *restart);
+bool klx_parse_pod_path(klx_str path, struct klx_labels *labels, int64_t *restart);
 
 /* POD_NAMESPACE_CONTAINER-ID.log, as in /var/log/containers. */
-bool klx_container_log(klx_str name, struct klx_labels *labels);
+bool klx_parse_container_name(klx_str name, struct klx_labels *labels);

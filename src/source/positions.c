@@ -9,26 +9,22 @@ enum {
 static void save_origin(const struct klx_follower *follower, const struct klx_followed *origin,
                         struct klx_buf *out)
 {
-    bool has_source = origin->source != SIZE_MAX;
-    struct klx_buf feed = {0};
-    origin->feed->kind->save(origin->feed, &feed);
+    bool has_source = origin->source != KLX_NO_SOURCE;
+    size_t section = klx_open_section(out);
     klx_labels_save(&origin->labels, out);
     klx_put_uint(out, has_source ? follower->sources.items[origin->source].signature : 0);
     klx_put_uint(out, origin->feed->kind->tag);
-    klx_put_bytes(out, klx_buf_view(&feed));
-    klx_buf_free(&feed);
+    size_t feed = klx_open_section(out);
+    origin->feed->kind->save(origin->feed, out);
+    klx_close_section(out, feed);
+    klx_close_section(out, section);
 }
 
 void klx_follower_save(const struct klx_follower *follower, struct klx_buf *out)
 {
-    struct klx_buf section = {0};
     klx_put_uint(out, follower->origins.count);
-    KLX_EACH (origin, follower->origins) {
-        klx_buf_rewind(&section, 0);
-        save_origin(follower, *origin, &section);
-        klx_put_bytes(out, klx_buf_view(&section));
-    }
-    klx_buf_free(&section);
+    KLX_EACH (origin, follower->origins)
+        save_origin(follower, *origin, out);
 }
 
 static size_t source_signed(const struct klx_follower *follower, uint64_t signature)
@@ -37,7 +33,7 @@ static size_t source_signed(const struct klx_follower *follower, uint64_t signat
         if (follower->sources.items[i].signature == signature &&
             !follower->sources.items[i].is_stream)
             return i;
-    return SIZE_MAX;
+    return KLX_NO_SOURCE;
 }
 
 /* A trail whose source has changed is kept until the first survey, which may find its labels

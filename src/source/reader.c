@@ -5,18 +5,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <inttypes.h>
 #include <unistd.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "form.h"
 #include "growing.h"
 #include "klaxon/base/buf.h"
-
-#define REPLACEMENT "\xef\xbf\xbd"
+#include "transcoder.h"
 
 enum {
     GZIP_MAGIC = 2,
@@ -36,14 +33,12 @@ struct klx_reader {
 
     char *inflated; /* NULL unless the file is gzip */
     z_stream zlib;
-    bool in_member;
+    bool in_member; /* a gzip file is one or more members, each with an end of its own */
 
     bool form_known;
     struct klx_form form;
-    struct klx_buf held; /* the start, until its form is known; then what awaits conversion */
-    iconv_t converter;
-    char *text; /* NULL unless `converter` is open */
-    size_t text_size;
+    struct klx_buf sample; /* the start, if it came in pieces too small to tell the form */
+    struct klx_transcoder *transcoder; /* NULL for UTF-8 */
 };
 
 static struct klx_reader *new_reader(int fd, const char *name)
@@ -87,10 +82,8 @@ void klx_reader_close(struct klx_reader *reader)
         close(reader->fd);
     if (reader->inflated)
         inflateEnd(&reader->zlib);
-    if (reader->text)
-        iconv_close(reader->converter);
-    klx_buf_free(&reader->held);
-    free(reader->text);
+    klx_transcoder_free(reader->transcoder);
+    klx_buf_free(&reader->sample);
     free(reader->inflated);
     free(reader->stored);
     free(reader->name);
@@ -112,12 +105,12 @@ bool klx_reader_is_gzip(const struct klx_reader *reader)
     return reader->inflated != NULL;
 }
 
-bool klx_reader_is_cut(const struct klx_reader *reader)
+bool klx_reader_in_member(const struct klx_reader *reader)
 {
     return reader->in_member;
 }
 
-static void refuse(struct klx_reader *reader, const char *why)
+static void fail(struct klx_reader *reader, const char *why)
 {
     klx_fail(&reader->fault, "%s: %s", reader->name, why);
     reader->failed = true;
@@ -195,7 +188,7 @@ static klx_str next_inflated(struct klx_reader *reader)
             break;
     }
     if (reader->ended && reader->in_member && !reader->failed)
-        refuse(reader, "the gzip data is cut short; copy the file again");
+        fail(reader, "the gzip data is cut short; copy the file again");
     return (klx_str){0};
 }
 
@@ -225,84 +218,41 @@ static void adopt_form(struct klx_reader *reader, struct klx_form form)
     reader->form = form;
     reader->form_known = true;
     if (form.gzip)
-        refuse(reader, "is compressed twice; use `zcat FILE` as input");
+        fail(reader, "is compressed twice; use `zcat FILE` as input");
     else if (form.refusal)
-        refuse(reader, form.refusal);
+        fail(reader, form.refusal);
     if (!form.encoding)
         return;
 
-    errno = 0;
-    reader->converter = iconv_open("UTF-8", form.encoding);
-    if ((intptr_t)reader->converter != -1) {
-        reader->text = klx_alloc(1, 1);
-        return;
+    reader->transcoder = klx_transcoder_new(form);
+    if (!reader->transcoder) {
+        klx_fail(&reader->fault, "%s: is %s, which this system cannot convert; save it as UTF-8",
+                 reader->name, form.encoding);
+        reader->failed = true;
     }
-    if (errno == ENOMEM)
-        klx_out_of_memory();
-    klx_fail(&reader->fault, "%s: is %s, which this system cannot convert; save it as UTF-8",
-             reader->name, form.encoding);
-    reader->failed = true;
 }
 
-/* The first bytes after any byte order mark, once there are enough to tell the form. */
-static klx_str first_bytes(struct klx_reader *reader)
+/* The first text, once there are enough bytes to tell the form. */
+static klx_str first_text(struct klx_reader *reader)
 {
     klx_str start = next_bytes(reader);
-    if (reader->held.len > 0 || !tells_form(start)) {
-        klx_buf_add(&reader->held, start);
-        while (start.len > 0 && !tells_form(klx_buf_view(&reader->held))) {
+    if (reader->sample.len > 0 || !tells_form(start)) {
+        klx_buf_add(&reader->sample, start);
+        while (start.len > 0 && !tells_form(klx_buf_view(&reader->sample))) {
             start = next_bytes(reader);
-            klx_buf_add(&reader->held, start);
+            klx_buf_add(&reader->sample, start);
         }
         bool more_to_come = reader->growing && reader->in_member && !reader->failed;
         if (start.len == 0 && more_to_come)
             return start;
-        start = klx_buf_view(&reader->held);
+        start = klx_buf_view(&reader->sample);
     }
 
     adopt_form(reader, klx_form_of(start));
-    if (!klx_form_is_plain(reader->form) && !reader->text)
-        return (klx_str){0};
-    return klx_str_from(start, reader->form.mark);
-}
-
-/* Converts what was held back and `bytes`, and holds back a character that is not yet whole. */
-static klx_str convert(struct klx_reader *reader, klx_str bytes)
-{
-    struct klx_buf input = reader->held;
-    klx_buf_add(&input, bytes);
-    if (reader->text_size < 2 * input.len) {
-        reader->text_size = 2 * input.len;
-        reader->text = klx_realloc(reader->text, reader->text_size, 1);
-    }
-
-    char *in = input.data, *out = reader->text;
-    size_t in_left = input.len, out_left = reader->text_size;
-    while (in_left && iconv(reader->converter, &in, &in_left, &out, &out_left) == (size_t)-1 &&
-           errno == EILSEQ) {
-        out = mempcpy(out, REPLACEMENT, strlen(REPLACEMENT));
-        out_left -= strlen(REPLACEMENT);
-        in += reader->form.unit;
-        in_left -= reader->form.unit;
-    }
-    reader->held = (struct klx_buf){0};
-    klx_buf_add(&reader->held, (klx_str){in, in_left});
-    klx_buf_free(&input);
-    return klx_str_between(reader->text, out);
-}
-
-static klx_str first_text(struct klx_reader *reader)
-{
-    klx_str start = first_bytes(reader);
-    if (!reader->text)
-        return start;
-
-    /* `start` may lie in `held`, which from here on has another job. */
-    struct klx_buf sample = reader->held;
-    reader->held = (struct klx_buf){0};
-    klx_str text = convert(reader, start);
-    klx_buf_free(&sample);
-    return text;
+    start = klx_str_from(start, reader->form.mark);
+    if (reader->transcoder)
+        return klx_transcode(reader->transcoder, start);
+    return klx_form_is_plain(reader->form) ? start : (klx_str){0};
 }
 
 static klx_str next_text(struct klx_reader *reader)
@@ -310,16 +260,14 @@ static klx_str next_text(struct klx_reader *reader)
     klx_str text = reader->form_known ? (klx_str){0} : first_text(reader);
     while (text.len == 0 && reader->form_known && !reader->failed) {
         klx_str bytes = next_bytes(reader);
-        if (!reader->text)
+        if (!reader->transcoder)
             return bytes;
         if (bytes.len == 0)
             break;
-        text = convert(reader, bytes);
+        text = klx_transcode(reader->transcoder, bytes);
     }
-    if (text.len == 0 && reader->text && reader->ended && reader->held.len > 0) {
-        klx_buf_free(&reader->held);
-        return KLX_STR(REPLACEMENT);
-    }
+    if (text.len == 0 && reader->transcoder && reader->ended)
+        return klx_transcoder_flush(reader->transcoder);
     return text;
 }
 

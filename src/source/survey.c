@@ -50,7 +50,7 @@ static size_t count_origins(const struct klx_follower *follower)
 {
     size_t count = 0;
     KLX_EACH (origin, follower->origins)
-        count += (*origin)->source != SIZE_MAX;
+        count += (*origin)->source != KLX_NO_SOURCE;
     return count;
 }
 
@@ -75,7 +75,7 @@ static struct klx_trail *trail_for(struct survey *survey, const char *path,
         origin = klx_follower_add(follower, &labels, survey->source, klx_trail_feed());
 
     struct klx_trail *trail = origin ? klx_trail_of(origin->feed) : NULL;
-    if (trail && origin->source == SIZE_MAX)
+    if (trail && origin->source == KLX_NO_SOURCE)
         origin->source = survey->source;
     if (!origin) {
         refuse(survey, key);
@@ -172,7 +172,7 @@ static void end_trail(struct survey *survey, struct klx_followed *origin, struct
     }
     /* The files of a source that cannot be looked into may well be there. */
     if (any_left || survey->follower->sources.items[origin->source].unreachable)
-        origin->vanished.ns = KLX_NEVER;
+        origin->vanished = KLX_MONO_NEVER;
     else if (origin->vanished.ns == KLX_NEVER)
         origin->vanished = survey->turn->now;
     origin->progress = KLX_MORE;
@@ -195,7 +195,7 @@ void klx_follower_survey(struct klx_follower *follower, struct klx_turn *turn)
 
     for (size_t i = follower->origins.count; i-- > 0;) {
         struct klx_followed *origin = follower->origins.items[i];
-        if (origin->source == SIZE_MAX)
+        if (origin->source == KLX_NO_SOURCE)
             klx_follower_remove(follower, i);
         else if (klx_trail_of(origin->feed))
             end_trail(&survey, origin, klx_trail_of(origin->feed));

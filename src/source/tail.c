@@ -266,8 +266,8 @@ enum klx_access klx_tail_read_on(struct klx_tail *tail, struct klx_turn *turn, s
 
 bool klx_tail_is_final(const struct klx_tail *tail)
 {
-    return tail->reader && (tail->problem ||
-                            (klx_reader_is_gzip(tail->reader) && !klx_reader_is_cut(tail->reader)));
+    return tail->reader && (tail->problem || (klx_reader_is_gzip(tail->reader) &&
+                                              !klx_reader_in_member(tail->reader)));
 }
 
 bool klx_tail_heads_agree(const struct klx_tail *a, const struct klx_tail *b)
@@ -285,7 +285,7 @@ void klx_tail_rest(struct klx_tail *tail, struct klx_turn *turn)
 {
     if (klx_tail_is_final(tail)) {
         tail->mark.finished = klx_reader_position(tail->reader);
-    } else if (tail->reader && klx_reader_is_cut(tail->reader)) {
+    } else if (tail->reader && klx_reader_in_member(tail->reader)) {
         struct klx_error error;
         klx_fail(&error, "%s: the gzip data is cut short", tail->path);
         set_problem(tail, turn, &error);

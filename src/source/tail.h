@@ -23,8 +23,10 @@ struct klx_tail {
 
     struct klx_mark mark;            /* none until it has been placed */
     const struct klx_tail *original; /* what this is a copy of, while that is still followed */
-    uint64_t asked;                  /* while it is being placed: the questions that are done */
-    uint64_t tried;                  /* and the offset from which on no mark fits, or 0 */
+
+    /* How far place.c has come, which may take several turns. */
+    size_t questions_done;
+    uint64_t lowest_tried; /* no orphan fits from this offset on; 0 before the first try */
 
     char *problem; /* why it cannot be read, or not to its end; or NULL */
     bool retry;    /* the problem may pass without a change to the file */
@@ -65,8 +67,8 @@ enum klx_access klx_tail_refresh(struct klx_tail *tail, struct klx_turn *turn);
 enum klx_access klx_tail_read(struct klx_tail *tail, struct klx_turn *turn, uint64_t offset,
                               size_t length, klx_str *bytes);
 
-/* After a refresh: reads the mark's overlap and `length` bytes after it. Unless that is
- * what was delivered, the file is `cut`. */
+/* After a refresh: reads the mark's overlap and `length` bytes after it. If the overlap is not what
+ * was delivered, the file is `cut`. */
 enum klx_access klx_tail_read_on(struct klx_tail *tail, struct klx_turn *turn, size_t length,
                                  klx_str *bytes);
 
@@ -79,9 +81,17 @@ bool klx_tail_heads_agree(const struct klx_tail *a, const struct klx_tail *b);
 /* Whether the mark alone shows that nothing is left to read. */
 bool klx_tail_is_spent(const struct klx_tail *tail);
 
+static inline void klx_tail_restart_placing(struct klx_tail *tail)
+{
+    tail->questions_done = 0;
+    tail->lowest_tried = 0;
+}
+
+/* The next refresh opens it again. */
 void klx_tail_close(struct klx_tail *tail);
 
 /* Closes a file that has been read to its end, until it changes. */
 void klx_tail_rest(struct klx_tail *tail, struct klx_turn *turn);
 
+/* Bytes that are yet to be read, as they are stored. */
 uint64_t klx_tail_lag(const struct klx_tail *tail);

@@ -51,7 +51,7 @@ void klx_trail_drop(struct klx_trail *trail, size_t index)
     KLX_EACH (other, trail->files) {
         /* A file that is being placed may be a copy of this one. */
         if (klx_mark_fits_copy(&tail->mark, klx_buf_view(&(*other)->head)))
-            (*other)->asked = (*other)->tried = 0;
+            klx_tail_restart_placing(*other);
         if ((*other)->original == tail) {
             (*other)->original = NULL;
             (*other)->resting = false;
@@ -95,7 +95,7 @@ static void sort(struct klx_trail *trail)
         struct klx_tail *tail = trail->files.items[i];
         order[i] = (struct klx_ordered){tail, &tail->name, tail->begins, tail->found};
     }
-    klx_order(order, count);
+    klx_order_files(order, count);
 
     trail->files.count = 0;
     for (size_t i = 0; i < count; i++)

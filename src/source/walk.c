@@ -19,11 +19,18 @@ struct walker {
     bool in_link;
 };
 
+/* How the pattern has led to a path. */
+enum reach {
+    IN_TREE,   /* it lies below a directory that was named */
+    MATCHED,   /* a wildcard matches it, or it is a rotated file of a named one */
+    SPELT_OUT, /* and so it may be a pipe or a device */
+};
+
 typedef KLX_VEC(char *) name_list;
 
 static void expand(struct walker *walker, const char *prefix, const char *pattern);
 static void walk_literal(struct walker *walker, const char *path);
-static void visit(struct walker *walker, const char *path, bool named, bool spelt_out);
+static void visit(struct walker *walker, const char *path, enum reach reach);
 
 static bool has_wildcard(const char *text)
 {
@@ -102,13 +109,14 @@ static bool first_entry(struct walker *walker, const struct klx_file_id *id)
     return true;
 }
 
-static void visit_entry(struct walker *walker, const char *prefix, const char *name, bool named)
+static void visit_entry(struct walker *walker, const char *prefix, const char *name,
+                        enum reach reach)
 {
     /* The kubelet compresses into NAME.tmp, while NAME is still there. */
     if (klx_str_ends(klx_str_of(name), KLX_STR(".tmp")))
         return;
     char *path = klx_format("%s%s", prefix, name);
-    visit(walker, path, named, false);
+    visit(walker, path, reach);
     free(path);
 }
 
@@ -119,7 +127,7 @@ static void walk_tree(struct walker *walker, const char *path)
     name_list names = list(walker, prefix, true);
     KLX_EACH (name, names)
         if (**name != '.')
-            visit_entry(walker, prefix, *name, false);
+            visit_entry(walker, prefix, *name, IN_TREE);
     free_names(names);
     free(prefix);
 }
@@ -139,14 +147,14 @@ static bool is_pod_log(const char *path)
 {
     struct klx_labels labels = {0};
     int64_t restart;
-    bool is = klx_pod_log(klx_str_of(path), &labels, &restart);
+    bool is = klx_parse_pod_path(klx_str_of(path), &labels, &restart);
     klx_labels_free(&labels);
     return is;
 }
 
 /* /var/log/containers links to the live files of pods, whose rotated files lie beside the target.
  * Returns whether the link has been dealt with. */
-static bool visit_link(struct walker *walker, const char *path, bool named)
+static bool visit_link(struct walker *walker, const char *path, enum reach reach)
 {
     char *target = walker->in_link ? NULL : link_target(path);
     if (!target)
@@ -158,23 +166,23 @@ static bool visit_link(struct walker *walker, const char *path, bool named)
     else if (walker->walk->with_rotated)
         walk_literal(walker, target);
     else
-        visit(walker, target, named, false);
+        visit(walker, target, reach == SPELT_OUT ? MATCHED : reach);
     walker->in_link = false;
     free(target);
     return to_pod;
 }
 
-static void visit(struct walker *walker, const char *path, bool named, bool spelt_out)
+static void visit(struct walker *walker, const char *path, enum reach reach)
 {
     struct klx_file_info info;
-    if (visit_link(walker, path, named))
+    if (visit_link(walker, path, reach))
         return;
     if (!klx_info_of_path(path, &info))
         report_errno(walker, path);
     else if (S_ISDIR(info.mode) && first_entry(walker, &info.id))
         walk_tree(walker, path);
-    else if (S_ISREG(info.mode) || (spelt_out && !S_ISDIR(info.mode)))
-        walker->walk->file(walker->walk->context, path, &info, named);
+    else if (S_ISREG(info.mode) || (reach == SPELT_OUT && !S_ISDIR(info.mode)))
+        walker->walk->file(walker->walk->context, path, &info, reach != IN_TREE);
 }
 
 /* Whether `name` is a rotated file of one that `pattern` names. */
@@ -196,11 +204,11 @@ static void walk_literal(struct walker *walker, const char *path)
         name_list siblings = list(walker, prefix, false);
         KLX_EACH (sibling, siblings)
             if (was_called(*sibling, name.ptr, true))
-                visit_entry(walker, prefix, *sibling, true);
+                visit_entry(walker, prefix, *sibling, MATCHED);
         free_names(siblings);
         free(prefix);
     }
-    visit(walker, path, true, true);
+    visit(walker, path, SPELT_OUT);
 }
 
 static void expand_below(struct walker *walker, const char *prefix, const char *name,
@@ -253,7 +261,7 @@ static void expand(struct walker *walker, const char *prefix, const char *patter
         if (matches && !last)
             expand_below(walker, prefix, *name, slash + 1);
         else if (matches || (last && walker->walk->with_rotated && was_called(*name, part, false)))
-            visit_entry(walker, prefix, *name, true);
+            visit_entry(walker, prefix, *name, MATCHED);
     }
     free_names(names);
     free(part);
@@ -269,21 +277,24 @@ void klx_walk(const struct klx_walk *walk, const char *pattern)
     klx_map_free(&walker.trees, free);
 }
 
-bool klx_walk_explain_nothing(const char *pattern, struct klx_error *error)
+static void explain_absence(const char *path, int cause, struct klx_error *error)
+{
+    char *target = link_target(path);
+    errno = cause;
+    if (target)
+        klx_fail_errno(error, "%s: is a link to %s", path, target);
+    else
+        klx_fail_errno(error, "%s", path);
+    free(target);
+}
+
+void klx_walk_explain_nothing(const char *pattern, struct klx_error *error)
 {
     struct klx_file_info info;
     if (is_glob(pattern))
-        return klx_fail(error, "%s: no file matches", pattern);
-    if (klx_info_of_path(pattern, &info))
-        return klx_fail(error, "%s: holds no files", pattern);
-
-    int cause = errno;
-    char *target = link_target(pattern);
-    errno = cause;
-    if (target)
-        klx_fail_errno(error, "%s: is a link to %s", pattern, target);
+        klx_fail(error, "%s: no file matches", pattern);
+    else if (klx_info_of_path(pattern, &info))
+        klx_fail(error, "%s: holds no files", pattern);
     else
-        klx_fail_errno(error, "%s", pattern);
-    free(target);
-    return false;
+        explain_absence(pattern, errno, error);
 }

@@ -22,5 +22,5 @@ struct klx_walk {
 
 void klx_walk(const struct klx_walk *walk, const char *pattern);
 
-/* Says why `pattern` gave no file. Returns false. */
-bool klx_walk_explain_nothing(const char *pattern, struct klx_error *error);
+/* Says why `pattern` gave no file. */
+void klx_walk_explain_nothing(const char *pattern, struct klx_error *error);

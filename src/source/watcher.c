@@ -16,10 +16,13 @@
 
 /* inotify accepts these but sees only what this machine writes. */
 static const unsigned long remote_file_systems[] = {
-    NFS_SUPER_MAGIC, SMB_SUPER_MAGIC, V9FS_MAGIC, 0xff534d42, /* CIFS */
-    0xfe534d42,                                               /* SMB2 */
-    0x00c36400,                                               /* Ceph */
-    0x65735546,                                               /* FUSE and virtiofs */
+    NFS_SUPER_MAGIC, /* NFS */
+    SMB_SUPER_MAGIC, /* SMB */
+    V9FS_MAGIC,      /* 9P */
+    0xff534d42,      /* CIFS */
+    0xfe534d42,      /* SMB2 */
+    0x00c36400,      /* Ceph */
+    0x65735546,      /* FUSE and virtiofs */
 };
 
 void klx_watcher_open(struct klx_watcher *watcher, int epoll, bool enabled)
@@ -78,7 +81,7 @@ int klx_watcher_file(struct klx_watcher *watcher, const char *path)
 
 static int compare_watches(const void *a, const void *b)
 {
-    return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
+    return KLX_ORDER(*(const int *)a, *(const int *)b);
 }
 
 static bool contains(const int *watches, size_t count, int watch)

@@ -62,7 +62,7 @@ struct klx_follow_callbacks {
                            const char *why);
 };
 
-/* A zero or NULL in the last four gives the default. */
+/* From `max_origins` on, a zero or NULL gives the default that is named. */
 struct klx_follow_options {
     const struct klx_source *sources; /* copied. A file that several match belongs to the first. */
     size_t source_count;
