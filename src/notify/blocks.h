@@ -3,10 +3,9 @@
 
 #include "klaxon/base/json.h"
 
-/* Slack counts characters. These are bytes, which are never fewer. */
+/* Slack counts characters. These are bytes, which are never fewer. A header may have 150. */
 enum {
-    KLX_BLOCK_HEADER_MOST = 150,
-    KLX_BLOCK_TEXT_MOST = 3000,
+    KLX_BLOCK_TEXT_MOST = 3000
 };
 
 /* Adds `text`, escaped, in at most `most` bytes; what does not fit becomes an ellipsis. The second

@@ -1,5 +1,6 @@
 #include "channel.h"
 
+#include "credentials.h"
 #include "klaxon/base/log.h"
 
 /* Between the requests that find out which alert of a refused batch was to blame. */
@@ -12,11 +13,6 @@ static const char *copy_text(struct klx_arena *arena, const char *text)
     return text ? klx_arena_strdup(arena, klx_str_of(text)) : NULL;
 }
 
-static void copy_bytes(struct klx_arena *arena, klx_str *bytes)
-{
-    bytes->ptr = klx_arena_strdup(arena, *bytes);
-}
-
 static struct klx_receiver copy_receiver(struct klx_arena *arena, struct klx_receiver receiver)
 {
     receiver.name = copy_text(arena, receiver.name);
@@ -24,14 +20,7 @@ static struct klx_receiver copy_receiver(struct klx_arena *arena, struct klx_rec
         receiver.urls[i] = copy_text(arena, receiver.urls[i]);
     receiver.http.username = copy_text(arena, receiver.http.username);
     receiver.http.proxy = copy_text(arena, receiver.http.proxy);
-
-    struct klx_credentials *credentials = &receiver.http.credentials;
-    copy_bytes(arena, &credentials->url);
-    copy_bytes(arena, &credentials->bearer_token);
-    copy_bytes(arena, &credentials->password);
-    copy_bytes(arena, &credentials->ca);
-    copy_bytes(arena, &credentials->certificate);
-    copy_bytes(arena, &credentials->key);
+    klx_credentials_keep(&receiver.http.credentials, arena);
     return receiver;
 }
 
@@ -40,15 +29,11 @@ static bool same_text(const char *a, const char *b)
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-static bool same_access(const struct klx_receiver *left, const struct klx_receiver *right)
+static bool same_access(const struct klx_http_options *a, const struct klx_http_options *b)
 {
-    const struct klx_credentials *a = &left->http.credentials, *b = &right->http.credentials;
-    return klx_str_equal(a->url, b->url) && klx_str_equal(a->bearer_token, b->bearer_token) &&
-           klx_str_equal(a->password, b->password) && klx_str_equal(a->ca, b->ca) &&
-           klx_str_equal(a->certificate, b->certificate) && klx_str_equal(a->key, b->key) &&
-           same_text(left->http.username, right->http.username) &&
-           same_text(left->http.proxy, right->http.proxy) &&
-           left->http.insecure_skip_verify == right->http.insecure_skip_verify;
+    return klx_credentials_equal(&a->credentials, &b->credentials) &&
+           same_text(a->username, b->username) && same_text(a->proxy, b->proxy) &&
+           a->insecure_skip_verify == b->insecure_skip_verify;
 }
 
 static const char *url_of(const struct klx_receiver *receiver, size_t index)
@@ -85,7 +70,7 @@ static void rearrange(struct klx_channel *channel, const struct klx_receiver *re
 void klx_channel_configure(struct klx_channel *channel, const struct klx_receiver *receiver,
                            uint64_t *next_id)
 {
-    bool new_access = !same_access(&channel->receiver, receiver);
+    bool new_access = !same_access(&channel->receiver.http, &receiver->http);
     rearrange(channel, receiver, next_id);
 
     /* `receiver` may borrow from the strings that it replaces. */
@@ -100,7 +85,7 @@ void klx_channel_configure(struct klx_channel *channel, const struct klx_receive
         /* Slack and webhooks cannot be asked whether this has helped, so assume that it has. */
         if (!klx_kind_of(receiver)->status_url)
             replica->failures = 0;
-        klx_outbox_forgive(&channel->outbox, i);
+        klx_outbox_retry_refused(&channel->outbox, i);
     }
 }
 
@@ -226,16 +211,20 @@ static void report(const struct klx_channel *channel, size_t index, enum klx_log
     free(address);
 }
 
+static bool is_power_of_ten(unsigned number)
+{
+    while (number > 0 && number % 10 == 0)
+        number /= 10;
+    return number == 1;
+}
+
+/* An outage gets a line at its first failure, its tenth, its hundredth and so on. */
 static void note_failure(struct klx_channel *channel, size_t index,
                          const struct klx_http_response *response, klx_mono now)
 {
-    /* An outage gets a line at its first failure, its tenth, its hundredth and so on. */
     struct klx_replica *replica = &channel->replicas[index];
     klx_replica_failed(replica, response, now);
-    unsigned failures = replica->failures;
-    while (failures % 10 == 0 && failures > 0)
-        failures /= 10;
-    if (failures == 1)
+    if (is_power_of_ten(replica->failures))
         report(channel, index, KLX_LOG_WARNING, response->problem);
 }
 
@@ -302,14 +291,13 @@ bool klx_channel_answered(struct klx_channel *channel, size_t index,
     }
     if (errand == KLX_ERRAND_POST)
         return post_answered(channel, index, response, now.mono);
-    if (errand == KLX_ERRAND_VISIT)
-        return false;
-
-    /* Even an error page tells the time, and a gateway may let nothing through but posts. */
-    if (errand == KLX_ERRAND_CLOCK ? !response->status : response->problem[0] != '\0')
-        note_failure(channel, index, response, now.mono);
-    else if (errand == KLX_ERRAND_HEALTH)
+    if (errand == KLX_ERRAND_HEALTH && !response->problem[0])
         note_success(channel, index);
+    else if (errand == KLX_ERRAND_HEALTH)
+        note_failure(channel, index, response, now.mono);
+    /* Even an error page tells the time, and a gateway may let nothing through but posts. */
+    if (errand == KLX_ERRAND_CLOCK && !response->status)
+        note_failure(channel, index, response, now.mono);
     return false;
 }
 

@@ -53,7 +53,7 @@ static void ask_status(struct klx_receiver_check *check, const struct klx_receiv
     if (check->ok)
         read_status(check, &response.body);
 
-    struct klx_clocks now = {klx_clock_mono(), klx_clock_wall()};
+    struct klx_clocks now = klx_clock_now();
     struct klx_replica replica = {0};
     klx_replica_set_clock(&replica, response.date, now);
     check->has_skew = replica.clock.known;

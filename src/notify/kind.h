@@ -33,14 +33,12 @@ struct klx_kind_traits {
     size_t singly_up_to;    /* while no more than this many wait, each gets its own message */
     unsigned most_refusals; /* of one alert, before it is given up on */
 
-    /* Whether the status blames the message itself, so that sending it again is unlikely to help.
-     */
+    /* Whether the status blames the message, so that sending it again is unlikely to help. */
     bool (*refuses)(int status);
 
-    /* New strings, made from a configured URL. NULL functions: post to that URL, and ask nothing.
-     */
-    char *(*post_url)(const char *url);
-    char *(*status_url)(const char *url);
+    /* Optional. Each makes a new string from a configured URL. */
+    char *(*post_url)(const char *url);   /* without it, posts go to that very URL */
+    char *(*status_url)(const char *url); /* without it, the receiver cannot be asked anything */
 
     void (*write)(struct klx_json *json, const struct klx_message *message);
 };

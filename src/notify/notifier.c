@@ -9,8 +9,10 @@
 #include <signal.h>
 
 #include "channel.h"
+#include "credentials.h"
 #include "klaxon/base/clock.h"
 #include "transfer.h"
+#include "url.h"
 
 enum {
     FLUSH_POLL_MS = 5,
@@ -218,7 +220,7 @@ static bool may_need_system_ca(const struct klx_receiver *receiver)
 {
     bool may_use_tls = receiver->url_count == 0;
     for (size_t i = 0; i < receiver->url_count; i++)
-        may_use_tls |= strncasecmp(receiver->urls[i], "https:", strlen("https:")) == 0;
+        may_use_tls |= klx_url_is_https(receiver->urls[i]);
     return may_use_tls && !receiver->http.credentials.ca.len;
 }
 
@@ -326,20 +328,18 @@ void klx_notifier_flush(struct klx_notifier *notifier, klx_duration patience)
 
 void klx_notifier_save(struct klx_notifier *notifier, struct klx_buf *out)
 {
-    struct klx_buf section = {0};
     lock(notifier);
     struct klx_clocks now = klx_clock_now();
     klx_put_uint(out, notifier->channel_count);
     for (size_t i = 0; i < notifier->channel_count; i++) {
         const struct klx_channel *channel = notifier->channels[i];
-        klx_buf_rewind(&section, 0);
-        klx_channel_save(channel, now, &section);
         klx_put_bytes(out, klx_str_of(channel->receiver.name));
         klx_put_bytes(out, klx_str_of(klx_receiver_kind_name(channel->receiver.kind)));
-        klx_put_bytes(out, klx_buf_view(&section));
+        size_t section = klx_open_section(out);
+        klx_channel_save(channel, now, out);
+        klx_close_section(out, section);
     }
     unlock(notifier);
-    klx_buf_free(&section);
 }
 
 bool klx_notifier_load(struct klx_notifier *notifier, klx_str saved)

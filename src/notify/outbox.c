@@ -141,16 +141,10 @@ void klx_outbox_free(struct klx_outbox *outbox)
 
 /* The ceilings */
 
-/* It is only kept to be repeated. */
-static bool is_spent(const struct klx_entry *entry)
-{
-    return entry->closed || (entry->late_episodes && entry->taken);
-}
-
 static bool goes_before(const struct klx_entry *a, const struct klx_entry *b)
 {
-    if (is_spent(a) != is_spent(b))
-        return is_spent(a);
+    if (klx_entry_is_spent(a) != klx_entry_is_spent(b))
+        return klx_entry_is_spent(a);
     if (a->share->bytes != b->share->bytes)
         return a->share->bytes > b->share->bytes;
     /* The newest has most likely not been announced, and so owes nobody a resolve. */
@@ -166,7 +160,7 @@ static void shed(struct klx_outbox *outbox)
         for (size_t i = 1; i < outbox->entries.count; i++)
             if (goes_before(entries[i], entries[victim]))
                 victim = i;
-        outbox->dropped += !is_spent(entries[victim]);
+        outbox->dropped += !klx_entry_is_spent(entries[victim]);
         remove_entry(outbox, victim);
     }
 }

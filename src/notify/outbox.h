@@ -40,11 +40,11 @@ struct klx_entry {
     klx_time starts_at; /* the alert's, or the first post's time if that was earlier */
 
     uint64_t late_episodes; /* if not 0, this is the report of so many that ended unseen */
-    bool shown;             /* a replica has accepted this episode or an earlier one */
-    bool taken;             /* ... this one */
+    bool taken;             /* a replica has accepted this episode */
+    bool shown;             /* the same, or an earlier one whose end is still owed */
     klx_mono hold_until;    /* once shown */
-    bool closed;            /* a replica has accepted its end ... */
-    klx_mono closed_at;     /* ... and when */
+    bool closed;            /* a replica has accepted its end */
+    klx_mono closed_at;
 
     klx_mono expires_at; /* a heartbeat's end; never for the rest */
     bool unclaimed;      /* loaded as firing, and not submitted since */
@@ -67,6 +67,12 @@ struct klx_outbox {
 static inline bool klx_entry_is_heartbeat(const struct klx_entry *entry)
 {
     return entry->expires_at.ns != KLX_MONO_NEVER.ns;
+}
+
+/* All that it has to say has been accepted, and it is only kept to be repeated. */
+static inline bool klx_entry_is_spent(const struct klx_entry *entry)
+{
+    return entry->closed || (entry->late_episodes && entry->taken);
 }
 
 /* outbox.c */
@@ -109,7 +115,8 @@ size_t klx_outbox_pending(const struct klx_outbox *outbox, size_t replica, klx_m
 void klx_outbox_write(struct klx_outbox *outbox, size_t replica, klx_mono now, klx_time its_time,
                       struct klx_buf *body);
 
-/* True if the message told the receiver something that is worth saving. */
+/* How the message fared: it was accepted, its content was refused, or it did not get through. The
+ * first is true if the receiver has learnt something that is worth saving. */
 bool klx_outbox_accepted(struct klx_outbox *outbox, size_t replica, klx_mono now);
 void klx_outbox_refused(struct klx_outbox *outbox, size_t replica, klx_mono now);
 void klx_outbox_unsent(struct klx_outbox *outbox, size_t replica);
@@ -117,9 +124,11 @@ void klx_outbox_unsent(struct klx_outbox *outbox, size_t replica);
 /* The replica is down: it will not get the late reports that another has taken. */
 void klx_outbox_excuse(struct klx_outbox *outbox, size_t replica);
 
-/* Makes due at once all that the replica was told, or all that it refused. */
+/* Makes everything due at the replica at once, even what it has been told. */
 void klx_outbox_repeat(struct klx_outbox *outbox, size_t replica);
-void klx_outbox_forgive(struct klx_outbox *outbox, size_t replica);
+
+/* Makes all that the replica has refused due at once. */
+void klx_outbox_retry_refused(struct klx_outbox *outbox, size_t replica);
 
 /* Late reports no longer wait for more episodes. */
 void klx_outbox_release_late(struct klx_outbox *outbox);

@@ -12,16 +12,10 @@ enum {
     MOST_SAVED = 1000 * 1000
 };
 
-static bool is_worth_saving(const struct klx_entry *entry)
-{
-    return !klx_entry_is_heartbeat(entry) && !entry->closed &&
-           !(entry->late_episodes && entry->taken);
-}
-
 static int by_sequence(const void *left, const void *right)
 {
     const struct klx_entry *const *a = left, *const *b = right;
-    return (*a)->sequence < (*b)->sequence ? -1 : 1;
+    return KLX_ORDER((*a)->sequence, (*b)->sequence);
 }
 
 static void save_entry(const struct klx_entry *entry, klx_mono now, struct klx_buf *out)
@@ -41,18 +35,16 @@ void klx_outbox_save(const struct klx_outbox *outbox, klx_mono now, struct klx_b
 {
     KLX_VEC(const struct klx_entry *) saved = {0};
     KLX_EACH (entry, outbox->entries)
-        if (is_worth_saving(*entry))
+        if (!klx_entry_is_heartbeat(*entry) && !klx_entry_is_spent(*entry))
             KLX_PUSH(saved, *entry);
     klx_sort(saved.items, saved.count, sizeof *saved.items, by_sequence);
 
-    struct klx_buf section = {0};
     klx_put_uint(out, saved.count);
     KLX_EACH (entry, saved) {
-        klx_buf_rewind(&section, 0);
-        save_entry(*entry, now, &section);
-        klx_put_bytes(out, klx_buf_view(&section));
+        size_t section = klx_open_section(out);
+        save_entry(*entry, now, out);
+        klx_close_section(out, section);
     }
-    klx_buf_free(&section);
     free(saved.items);
 }
 

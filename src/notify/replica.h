@@ -1,10 +1,10 @@
-/* One address of a receiver: its health, its backoff and its clock. The time is an argument. */
+/* One address of a receiver: its health, its backoff and its clock.
+ *
+ * The time is an argument. Deadlines go by the monotonic clock alone; our wall clock only stands in
+ * for that of a receiver which does not tell the time. */
 #pragma once
 
 #include "klaxon/notify/http.h"
-
-/* Deadlines go by `mono` alone. `wall` only stands in for a receiver that does not
- * tell the time. */
 
 /* Another machine's clock, which read `time` at `at`. No step of our own wall clock moves it. */
 struct klx_remote_clock {

@@ -84,9 +84,10 @@ static klx_mono repeat_at(const struct klx_outbox *outbox, const struct klx_entr
 
     /* On a grid, so that alerts which fired apart come to share their requests. */
     next.ns -= next.ns % KLX_MAX(repeat / 4, 1);
-    if (at->told == KLX_NEWS_RESOLVED)
-        return klx_mono_since(next, entry->closed_at) / repeat < RESOLVE_REPEATS ? next
-                                                                                 : KLX_MONO_NEVER;
+    if (at->told == KLX_NEWS_RESOLVED) {
+        int64_t repeats = klx_mono_since(next, entry->closed_at) / repeat;
+        return repeats < RESOLVE_REPEATS ? next : KLX_MONO_NEVER;
+    }
     return at->new_text ? klx_mono_earlier(next, klx_mono_add(at->told_at, NEW_TEXT_AFTER)) : next;
 }
 
@@ -157,7 +158,7 @@ static int by_urgency(const void *left, const void *right)
         return a->repeat - b->repeat;
     if (a->severity != b->severity)
         return (int)b->severity - (int)a->severity;
-    return a->entry->sequence < b->entry->sequence ? -1 : 1;
+    return KLX_ORDER(a->entry->sequence, b->entry->sequence);
 }
 
 /* A suspect goes alone, so that one bad alert cannot keep the others out. */
@@ -327,7 +328,7 @@ void klx_outbox_release_late(struct klx_outbox *outbox)
             (*entry)->not_before = (klx_mono){0};
 }
 
-void klx_outbox_forgive(struct klx_outbox *outbox, size_t replica)
+void klx_outbox_retry_refused(struct klx_outbox *outbox, size_t replica)
 {
     KLX_EACH (entry, outbox->entries) {
         struct klx_standing *at = &(*entry)->at[replica];

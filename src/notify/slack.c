@@ -204,9 +204,7 @@ struct family {
     size_t count;
 };
 
-struct digest {
-    KLX_VEC(struct family) families;
-};
+typedef KLX_VEC(struct family) family_vec;
 
 static bool related(const struct klx_notice *a, const struct klx_notice *b)
 {
@@ -215,24 +213,24 @@ static bool related(const struct klx_notice *a, const struct klx_notice *b)
            klx_alert_severity(a->alert) == klx_alert_severity(b->alert);
 }
 
-static void join_family(struct digest *digest, const struct klx_notice *notice)
+static void join_family(family_vec *families, const struct klx_notice *notice)
 {
-    KLX_EACH (family, digest->families) {
+    KLX_EACH (family, *families) {
         if (related(family->first, notice)) {
             family->count++;
             return;
         }
     }
-    KLX_PUSH(digest->families, (struct family){notice, 1});
+    KLX_PUSH(*families, (struct family){notice, 1});
 }
 
 /* Names the families from `first` on, a line each, as far as one block has room. */
-static void add_family_titles(struct klx_buf *out, const struct digest *digest, size_t first)
+static void add_family_titles(struct klx_buf *out, const family_vec *families, size_t first)
 {
-    for (size_t i = first; i < digest->families.count; i++) {
-        const struct family *family = &digest->families.items[i];
+    for (size_t i = first; i < families->count; i++) {
+        const struct family *family = &families->items[i];
         if (out->len + 2 * (size_t)NAME_MOST > KLX_BLOCK_TEXT_MOST) {
-            klx_buf_printf(out, "and %zu more kinds", digest->families.count - i);
+            klx_buf_printf(out, "and %zu more kinds", families->count - i);
             return;
         }
         add_title(out, family->first);
@@ -266,29 +264,29 @@ static void add_family(struct klx_buf *out, const struct family *family, size_t 
 
 static void write_digest(struct klx_json *json, const struct klx_message *message)
 {
-    struct digest digest = {0};
+    family_vec families = {0};
     for (size_t i = 0; i < message->count; i++)
-        join_family(&digest, &message->notices[i]);
+        join_family(&families, &message->notices[i]);
 
     struct klx_buf text = {0};
     klx_buf_printf(&text, "[DIGEST] %zu alerts\n", message->count);
-    add_family_titles(&text, &digest, 0);
+    add_family_titles(&text, &families, 0);
     klx_json_string(klx_json_key(json, "text"), klx_str_trim(klx_buf_view(&text)));
     klx_buf_free(&text);
 
     klx_json_open(klx_json_key(json, "blocks"), '[');
     klx_buf_printf(&text, "[DIGEST] %zu alerts", message->count);
     klx_block_header(json, &text);
-    size_t sections = KLX_MIN(digest.families.count, MOST_DIGEST_SECTIONS);
+    size_t sections = KLX_MIN(families.count, MOST_DIGEST_SECTIONS);
     for (size_t i = 0; i < sections; i++) {
         size_t share = KLX_MIN(DIGEST_MOST / sections, KLX_BLOCK_TEXT_MOST - NAME_MOST);
-        add_family(&text, &digest.families.items[i], share);
+        add_family(&text, &families.items[i], share);
         klx_block_section(json, &text);
     }
-    add_family_titles(&text, &digest, sections);
+    add_family_titles(&text, &families, sections);
     klx_block_section(json, &text);
     klx_json_close(json, ']');
-    free(digest.families.items);
+    free(families.items);
 }
 
 static void write_alert(struct klx_json *json, const struct klx_notice *notice)

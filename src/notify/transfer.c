@@ -2,16 +2,16 @@
 
 #include <stdio.h>
 
+#include "credentials.h"
 #include "klaxon/base/clock.h"
-#include "klaxon/base/file.h"
 #include "libcurl.h"
+#include "url.h"
 
 enum {
     MOST_BODY_KEPT = 16 * 1024,
     MOST_BODY_READ = 1024 * 1024,
     MOST_BODY_QUOTED = 120,
     SHORTEST_URL_SECRET = 4,
-    MOST_SYSTEM_CA = 4 * 1024 * 1024,
     MOST_IDLE_CONNECTIONS = 16,
 };
 
@@ -37,26 +37,6 @@ CURLM *klx_transfers_new(void)
         klx_out_of_memory();
     curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)MOST_IDLE_CONNECTIONS);
     return multi;
-}
-
-void klx_read_system_ca(struct klx_buf *out)
-{
-    const char *paths[] = {
-        getenv("SSL_CERT_FILE"),
-        "/etc/ssl/certs/ca-certificates.crt",
-        "/etc/pki/tls/certs/ca-bundle.crt",
-    };
-    struct klx_error ignored;
-    out->limit = MOST_SYSTEM_CA;
-    for (size_t i = 0; i < KLX_COUNT(paths) && !out->len; i++)
-        if (paths[i] && !klx_file_read(paths[i], out, &ignored))
-            klx_buf_free(out);
-}
-
-klx_str klx_secret_trim(klx_str content)
-{
-    klx_str_eat(&content, KLX_STR("\xef\xbb\xbf"));
-    return klx_str_trim(content);
 }
 
 /* The request */
@@ -233,7 +213,7 @@ static void set_request(struct klx_transfer *transfer, const struct klx_http_req
     keep_url_secrets(transfer, request->options->proxy);
     set_route(transfer, request);
     set_limits(easy, request->options);
-    if (strncasecmp(request->url, "https:", strlen("https:")) == 0)
+    if (klx_url_is_https(request->url))
         set_tls(easy, request->options);
     set_authentication(transfer, request->options);
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->headers);

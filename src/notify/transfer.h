@@ -8,12 +8,6 @@
 /* A multi handle to run transfers on. Release it with curl_multi_cleanup(). */
 CURLM *klx_transfers_new(void);
 
-/* The system's certificate authorities, as PEM, or nothing if they cannot be read. */
-void klx_read_system_ca(struct klx_buf *out);
-
-/* A token, password or URL without what editors and `echo` put around it. */
-klx_str klx_secret_trim(klx_str content);
-
 enum klx_transfer_goal {
     KLX_TRANSFER_REQUEST,
     KLX_TRANSFER_CONNECT, /* stop once connected, and send nothing */

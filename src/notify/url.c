@@ -13,10 +13,20 @@ static bool add_part(struct klx_buf *out, CURLU *url, CURLUPart part, const char
     return true;
 }
 
+static bool has_scheme(const char *url, const char *scheme)
+{
+    return strncasecmp(url, scheme, strlen(scheme)) == 0;
+}
+
+bool klx_url_is_https(const char *url)
+{
+    return has_scheme(url, "https://");
+}
+
 /* NULL unless `text` is an http or https URL. */
 static CURLU *parse(const char *text)
 {
-    if (!text || (strncasecmp(text, "http://", 7) != 0 && strncasecmp(text, "https://", 8) != 0))
+    if (!text || !(has_scheme(text, "http://") || klx_url_is_https(text)))
         return NULL;
     klx_curl_start();
     CURLU *url = curl_url();

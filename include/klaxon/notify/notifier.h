@@ -13,7 +13,6 @@
 
 /* Bit N stands for receiver N of the latest klx_notifier_configure(). */
 typedef uint32_t klx_receiver_set;
-#define KLX_ALL_RECEIVERS UINT32_MAX
 
 struct klx_notifier;
 

@@ -68,8 +68,7 @@ struct klx_receiver_stats stage_stats(const struct stage *stage); /* without its
 const struct post *last_accepted(const struct stage *stage, size_t replica);
 size_t count_accepted(const struct stage *stage, size_t replica);
 
-/* Follows a path such as "0.labels.alertname". NULL, or a failed test for a time, if it is absent.
- */
+/* These follow a path such as "0.labels.alertname". An absent one gives NULL, or fails the last. */
 const cJSON *json_at(const cJSON *json, const char *path);
 const char *text_at(const cJSON *json, const char *path);
 klx_duration time_at(const cJSON *json, const char *path); /* since the opening */

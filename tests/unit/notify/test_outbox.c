@@ -1,5 +1,4 @@
-/* What holds for every kind of receiver: ceilings, routing, saved state, and that nothing is lost.
- */
+/* What holds for every kind of receiver: ceilings, routing, saved state, nothing lost. */
 #include "stage.h"
 
 static void set_number(struct klx_alert *alert, size_t number)
@@ -63,8 +62,7 @@ static void a_change_of_routing_strands_nothing(void **state)
     stage_free(stage);
 }
 
-/* The first saved form: "Slow", which the receiver was told of a minute ago. It must always load.
- */
+/* The first saved form: "Slow", announced a minute ago. It must always load. */
 static void the_first_saved_form_still_loads(void **state)
 {
     static const char saved[] = "\xfe\xff\xff\xff\xff\xff\xff\xff\xff\x01" /* no clock */
