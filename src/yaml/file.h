@@ -24,6 +24,9 @@ void klx_yaml_add_dedented(struct klx_buf *out, const struct klx_yaml_file *file
 /* Line `number`, counted from 1 and without its end; empty if there is none. */
 klx_str klx_yaml_line(const struct klx_yaml_file *file, size_t number);
 
+/* Fills in `documents` from the source. False after a mistake that leaves no tree. */
+bool klx_yaml_build_tree(struct klx_yaml_file *file);
+
 /* Reports what stopped `parser`, with the likely cause. `input` is what it was reading. */
 struct yaml_parser_s;
 void klx_yaml_report_syntax(const struct klx_yaml_file *file, const struct yaml_parser_s *parser,

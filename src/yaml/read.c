@@ -195,7 +195,8 @@ bool klx_yaml_integer(const struct klx_yaml_node *node, int64_t least, int64_t m
     if (!node)
         return false;
     klx_str rest = node->text;
-    int64_t sign = klx_str_eat(&rest, KLX_STR("-")) ? -1 : 1, size;
+    int64_t sign = klx_str_eat(&rest, KLX_STR("-")) ? -1 : 1;
+    int64_t size;
     if (klx_str_eat_integer(&rest, &size) && !rest.len && sign * size >= least &&
         sign * size <= most) {
         *value = sign * size;

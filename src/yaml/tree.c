@@ -2,7 +2,6 @@
 #include <yaml.h>
 
 #include "file.h"
-#include "klaxon/base/file.h"
 #include "klaxon/base/map.h"
 
 enum {
@@ -87,16 +86,25 @@ static bool read_alias(struct builder *builder, struct klx_yaml_node *node)
     return true;
 }
 
+static bool read_items(struct builder *builder, const char *name, node_vec *items)
+{
+    while (next_event(builder)) {
+        if (builder->event.type == YAML_SEQUENCE_END_EVENT)
+            return true;
+        struct klx_yaml_node item;
+        if (!read_node(builder, name, &item))
+            return false;
+        KLX_PUSH(*items, item);
+    }
+    return false;
+}
+
 static bool read_list(struct builder *builder, struct klx_yaml_node *node)
 {
     node_vec items = {0};
-    struct klx_yaml_node item;
-    bool valid;
-    node->style = builder->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE ? '[' : 0;
-    while ((valid = next_event(builder)) && builder->event.type != YAML_SEQUENCE_END_EVENT &&
-           (valid = read_node(builder, node->name, &item)))
-        KLX_PUSH(items, item);
     node->kind = KLX_YAML_LIST;
+    node->style = builder->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE ? '[' : 0;
+    bool valid = read_items(builder, node->name, &items);
     keep_items(builder, node, &items);
     return valid;
 }
@@ -160,19 +168,27 @@ static bool read_entry(struct builder *builder, const char *name, struct map_in_
     return true;
 }
 
+static bool read_entries(struct builder *builder, const char *name, struct map_in_progress *map)
+{
+    while (next_event(builder)) {
+        if (builder->event.type == YAML_MAPPING_END_EVENT)
+            return true;
+        if (!read_entry(builder, name, map))
+            return false;
+    }
+    return false;
+}
+
 static bool read_map(struct builder *builder, struct klx_yaml_node *node)
 {
     struct map_in_progress map = {0};
-    bool valid;
+    node->kind = KLX_YAML_MAP;
     node->style = builder->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE ? '[' : 0;
-    while ((valid = next_event(builder)) && builder->event.type != YAML_MAPPING_END_EVENT &&
-           (valid = read_entry(builder, node->name, &map)))
-        continue;
+    bool valid = read_entries(builder, node->name, &map);
     for (size_t i = 0; valid && i < map.merged.count; i++)
         KLX_EACH (value, map.merged.items[i])
             add_value(&map, value);
 
-    node->kind = KLX_YAML_MAP;
     keep_items(builder, node, &map.values);
     free(map.merged.items);
     klx_map_free(&map.keys, NULL);
@@ -239,25 +255,23 @@ static bool read_node(struct builder *builder, const char *name, struct klx_yaml
     return valid;
 }
 
-static bool read_documents(struct builder *builder)
+static bool read_documents(struct builder *builder, node_vec *documents)
 {
-    node_vec documents = {0};
-    bool valid;
-    while ((valid = next_event(builder)) && builder->event.type != YAML_STREAM_END_EVENT) {
-        struct klx_yaml_node root;
+    while (next_event(builder)) {
+        if (builder->event.type == YAML_STREAM_END_EVENT)
+            return true;
         if (builder->event.type != YAML_DOCUMENT_START_EVENT)
             continue;
-        valid = next_event(builder) && read_node(builder, NULL, &root);
-        if (!valid)
-            break;
+        struct klx_yaml_node root;
+        if (!next_event(builder) || !read_node(builder, NULL, &root))
+            return false;
         if (root.kind != KLX_YAML_NULL)
-            KLX_PUSH(documents, root);
+            KLX_PUSH(*documents, root);
     }
-    keep_items(builder, &builder->file->documents, &documents);
-    return valid;
+    return false;
 }
 
-static bool build(struct klx_yaml_file *file)
+bool klx_yaml_build_tree(struct klx_yaml_file *file)
 {
     struct klx_buf dedented = {0};
     if (file->margin)
@@ -271,71 +285,13 @@ static bool build(struct klx_yaml_file *file)
     yaml_parser_set_encoding(&builder.parser, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&builder.parser, (const unsigned char *)builder.input.ptr,
                                  builder.input.len);
-    bool valid = read_documents(&builder);
+    node_vec documents = {0};
+    bool valid = read_documents(&builder, &documents);
+    keep_items(&builder, &file->documents, &documents);
 
     yaml_event_delete(&builder.event);
     yaml_parser_delete(&builder.parser);
     klx_map_free(&builder.anchors, NULL);
     klx_buf_free(&dedented);
     return valid;
-}
-
-struct klx_yaml_file *klx_yaml_parse(const char *name, klx_str text, enum klx_yaml_privacy privacy,
-                                     struct klx_diagnostics *diagnostics)
-{
-    if (text.len > KLX_YAML_MAX_BYTES) {
-        klx_diagnose_error(diagnostics, (struct klx_position){.file = name},
-                           "is larger than the limit of %zu KiB", KLX_YAML_MAX_BYTES / 1024);
-        return NULL;
-    }
-    struct klx_yaml_file *file = klx_alloc(1, sizeof *file);
-    file->name = klx_arena_strdup(&file->arena, klx_str_of(name));
-    file->privacy = privacy;
-    file->diagnostics = diagnostics;
-    file->documents = (struct klx_yaml_node){.kind = KLX_YAML_LIST, .file = file};
-    klx_yaml_set_source(file, text);
-    if (build(file))
-        return file;
-    klx_yaml_close(file);
-    return NULL;
-}
-
-bool klx_yaml_read_file(const char *path, struct klx_buf *text, struct klx_diagnostics *diagnostics)
-{
-    struct klx_error error;
-    text->limit = KLX_YAML_MAX_BYTES;
-    if (klx_file_read(path, text, &error))
-        return true;
-    klx_str cause = klx_str_from(klx_str_of(error.text), strlen(path) + strlen(": "));
-    klx_diagnose_error(diagnostics, (struct klx_position){.file = path}, "%.*s", KLX_FMT(cause));
-    diagnostics->system_failed |= error.system_failed;
-    return false;
-}
-
-struct klx_yaml_file *klx_yaml_load(const char *path, enum klx_yaml_privacy privacy,
-                                    struct klx_diagnostics *diagnostics)
-{
-    struct klx_buf text = {0};
-    struct klx_yaml_file *file = NULL;
-    if (klx_yaml_read_file(path, &text, diagnostics))
-        file = klx_yaml_parse(path, klx_buf_view(&text), privacy, diagnostics);
-    klx_buf_free(&text);
-    return file;
-}
-
-void klx_yaml_close(struct klx_yaml_file *file)
-{
-    if (!file)
-        return;
-    if (file->privacy == KLX_YAML_PUBLIC)
-        klx_diagnostics_quote(file->diagnostics, file->name, klx_buf_view(&file->source));
-    klx_arena_free(&file->arena);
-    klx_buf_free(&file->source);
-    free(file->line_starts.items);
-    free(file);
-}
-
-const struct klx_yaml_node *klx_yaml_documents(const struct klx_yaml_file *file)
-{
-    return &file->documents;
 }

@@ -110,7 +110,10 @@ static void add_block(struct klx_buf *out, const struct klx_yaml_node *node, int
             klx_buf_add_text(out, "- ");
         } else {
             add_inline(out, item->key, indent);
-            klx_buf_printf(out, is_block(item) ? ":\n%*s" : ": %.*s", indent + INDENT, "");
+            if (is_block(item))
+                klx_buf_printf(out, ":\n%*s", indent + INDENT, "");
+            else
+                klx_buf_add_text(out, ": ");
         }
         if (is_block(item))
             add_block(out, item, indent + INDENT);

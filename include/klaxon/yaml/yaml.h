@@ -40,13 +40,11 @@ enum klx_yaml_privacy {
 struct klx_yaml_file *klx_yaml_parse(const char *name, klx_str text, enum klx_yaml_privacy privacy,
                                      struct klx_diagnostics *diagnostics);
 
-/* Fills an empty buffer with a file's bytes. One that cannot be read is a mistake without a line.
- */
+/* Fills an empty buffer with a file's bytes. Failure is reported as a mistake without a line. */
 bool klx_yaml_read_file(const char *path, struct klx_buf *text,
                         struct klx_diagnostics *diagnostics);
 
-/* Adds a file's bytes as they are parsed: in UTF-8, without a byte order mark, with \n line ends.
- */
+/* Adds a file's bytes as they are parsed: UTF-8 with \n line ends and no byte order mark. */
 void klx_yaml_add_normalised(struct klx_buf *out, klx_str bytes);
 
 /* Reads and parses. */
