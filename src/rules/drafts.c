@@ -14,8 +14,7 @@ void klx_hint_at_rules(struct klx_loader *loader, klx_str typed)
     const struct klx_rule_draft *tier = klx_map_get(&loader->drafts_by_alert, typed);
     if (tier)
         klx_diagnose_hint(loader->diagnostics,
-                          "that is the name of an alert; a rule goes by its "
-                          "id, such as `%s`",
+                          "that is the name of an alert; a rule goes by its id, such as `%s`",
                           tier->id);
     else if (suggestion.best)
         klx_diagnose_hint(loader->diagnostics, "did you mean `%s`?", suggestion.best);

@@ -23,7 +23,10 @@ static const char *joined_text(struct klx_store *store, const struct klx_expr *e
     KLX_EACH (operand, expr->operands) {
         bool bracketed =
             expr->op == KLX_OP_NOT || (*operand)->op == KLX_OP_OR || (*operand)->op == KLX_OP_AND;
-        klx_buf_add_text(&text, expr->op == KLX_OP_NOT ? "not " : text.len ? word : "");
+        if (expr->op == KLX_OP_NOT)
+            klx_buf_add_text(&text, "not ");
+        else if (text.len)
+            klx_buf_add_text(&text, word);
         klx_buf_printf(&text, bracketed ? "(%s)" : "%s", (*operand)->text);
     }
     const char *kept = klx_store_text(store, klx_buf_view(&text));

@@ -1,179 +1,94 @@
-/* The first stage: the pack and the user's files, parsed and sorted into entries. */
+#include "klaxon/rules/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <glob.h>
 #include <sys/stat.h>
 
-#include "klaxon/base/embedded.h"
-#include "klaxon/rules/files.h"
-#include "loader.h"
+#include "klaxon/base/error.h"
 
-extern const struct klx_embedded klx_pack_files[];
-
-enum {
-    MOST_ENTRIES = 10000
-}; /* of each kind */
-
-struct text {
-    const char *name;
-    klx_str content;
-    bool builtin;
-};
-
-typedef KLX_VEC(struct text) text_vec;
-
-static void add_text(text_vec *texts, const char *name, klx_str content)
+static int is_rule_file(const struct dirent *entry)
 {
-    struct text text = {name, content, false};
-    KLX_EACH (earlier, *texts) {
-        if (earlier->builtin && klx_str_equal(earlier->content, content)) {
-            *earlier = text;
-            return;
-        }
-    }
-    KLX_PUSH(*texts, text);
+    klx_str name = klx_str_of(entry->d_name);
+    /* A mounted ConfigMap holds each file a second time, under a name with dots in front. */
+    return name.ptr[0] != '.' &&
+           (klx_str_ends(name, KLX_STR(".yaml")) || klx_str_ends(name, KLX_STR(".yml")));
 }
 
-static bool is_first_sight(struct klx_loader *loader, struct klx_map *seen, const char *path)
+static bool cannot_read(const char *path, int cause, struct klx_diagnostics *diagnostics)
+{
+    klx_diagnose_error(diagnostics, (struct klx_position){.file = path}, "%s", strerror(cause));
+    diagnostics->system_failed |= klx_system_failed(cause);
+    return false;
+}
+
+static bool add_file_or_directory(struct klx_rule_paths *paths, const char *path,
+                                  struct klx_diagnostics *diagnostics)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
+    bool found = stat(path, &status) == 0;
+    if (!found && klx_system_failed(errno))
+        return cannot_read(path, errno, diagnostics);
+    if (!found || !S_ISDIR(status.st_mode)) {
+        KLX_PUSH(*paths, klx_strdup(path));
         return true;
-    char *identity = klx_arena_format(&loader->scratch, "%ju:%ju", (uintmax_t)status.st_dev,
-                                      (uintmax_t)status.st_ino);
-    bool first = !klx_map_get(seen, klx_str_of(identity));
-    klx_map_put(seen, klx_str_of(identity), identity);
-    return first;
-}
-
-static void add_paths(struct klx_loader *loader, text_vec *texts)
-{
-    struct klx_rule_paths paths = {0};
-    struct klx_map seen = {0};
-    KLX_EACH (path, loader->sources->paths)
-        klx_rule_paths_add(&paths, *path, loader->diagnostics);
-    KLX_EACH (path, paths) {
-        struct klx_buf bytes = {0};
-        if (is_first_sight(loader, &seen, *path) &&
-            klx_yaml_read_file(*path, &bytes, loader->diagnostics))
-            add_text(
-                texts, klx_arena_strdup(&loader->scratch, klx_str_of(*path)),
-                (klx_str){klx_arena_strdup(&loader->scratch, klx_buf_view(&bytes)), bytes.len});
-        klx_buf_free(&bytes);
     }
-    klx_map_free(&seen, NULL);
-    klx_rule_paths_free(&paths);
-}
-
-/* Most of the pack is tests, and parsing them would be most of every start. */
-static klx_str without_final_tests(klx_str content)
-{
-    size_t start = klx_str_find(content, KLX_STR("\ntests:"));
-    if (start == KLX_NOT_FOUND)
-        return content;
-    klx_str rest = klx_str_from(content, start + 1);
-    for (klx_str_cut(&rest, '\n'); rest.len; klx_str_cut(&rest, '\n'))
-        if (klx_is_letter(rest.ptr[0]))
-            return content;
-    return klx_str_head(content, start + 1);
-}
-
-static void collect(struct klx_loader *loader, struct klx_rule_file *file,
-                    struct klx_yaml_nodes nodes, enum klx_form_id form, struct klx_entries *entries)
-{
-    KLX_EACH (node, nodes) {
-        if (entries->count == MOST_ENTRIES) {
-            klx_yaml_fail(node, "this is one more than the limit of %d of its kind", MOST_ENTRIES);
-            loader->lost_names = true;
-            return;
-        }
-        size_t errors = loader->diagnostics->errors;
-        if (klx_check_form(node, form))
-            KLX_PUSH(*entries,
-                     (struct klx_entry){node, file, loader->diagnostics->errors == errors});
-        else
-            loader->lost_names = true;
+    struct dirent **entries;
+    int count = scandir(path, &entries, is_rule_file, alphasort);
+    if (count < 0)
+        return cannot_read(path, errno, diagnostics);
+    const char *slash = klx_str_ends(klx_str_of(path), KLX_STR("/")) ? "" : "/";
+    for (int i = 0; i < count; i++) {
+        KLX_PUSH(*paths, klx_format("%s%s%s", path, slash, entries[i]->d_name));
+        free(entries[i]);
     }
-}
-
-/* A rule that was pasted without the key above it would give a mistake for each of its own. */
-static bool is_bare_entry(const struct klx_yaml_node *root)
-{
-    const struct klx_yaml_node *entry =
-        root->kind == KLX_YAML_LIST && root->count ? root->items : root;
-    bool is_rule = klx_yaml_get(entry, "alert") != NULL;
-    if (!is_rule && !klx_yaml_get(entry, "event"))
-        return false;
-    klx_yaml_fail(root, "%s stands at the top of the file", is_rule ? "a rule" : "an event");
-    klx_yaml_hint(root, "put the line `%s:` above it, and indent it as an item of that list",
-                  is_rule ? "rules" : "events");
+    free(entries);
     return true;
 }
 
-static bool is_manifest(const struct klx_yaml_node *root)
+static int stop_unless_absent(const char *path, int error)
 {
-    if (!klx_yaml_get(root, "apiVersion"))
-        return false;
-    klx_yaml_fail(root, "this is a Kubernetes manifest, not a rule file");
-    klx_yaml_hint(root, "a rule file starts with `rules:`, `events:`, `overrides:` or `tests:`");
-    return true;
+    (void)path;
+    if (error == ENOMEM)
+        klx_out_of_memory();
+    return error != ENOENT && error != ENOTDIR;
 }
 
-static void collect_document(struct klx_loader *loader, struct klx_rule_file *file,
-                             const struct klx_yaml_node *root)
+static bool add_matches(struct klx_rule_paths *paths, const char *pattern,
+                        struct klx_diagnostics *diagnostics)
 {
-    const struct klx_rule_sources *sources = loader->sources;
-    size_t errors = loader->diagnostics->errors;
-    bool is_map = !is_bare_entry(root) && !is_manifest(root) && klx_check_form(root, KLX_FORM_FILE);
-    loader->lost_names |= loader->diagnostics->errors > errors;
-    if (!is_map)
-        return;
-    collect(loader, file, klx_yaml_one_or_list(klx_yaml_get(root, "events")), KLX_FORM_DEFINITION,
-            &loader->events);
-    collect(loader, file, klx_yaml_one_or_list(klx_yaml_get(root, "signals")), KLX_FORM_SIGNAL,
-            &loader->signals);
-    if (file->builtin && sources->no_builtin_rules)
-        return;
-    collect(loader, file, klx_yaml_one_or_list(klx_yaml_get(root, "rules")), KLX_FORM_RULE,
-            &loader->rules);
-    collect(loader, file, klx_yaml_entries(klx_yaml_get(root, "overrides")), KLX_FORM_OVERRIDE,
-            &loader->overrides);
-    if (!file->builtin || sources->builtin_tests)
-        collect(loader, file, klx_yaml_one_or_list(klx_yaml_get(root, "tests")), KLX_FORM_TEST,
-                &loader->tests);
+    glob_t matches = {0};
+    int result = glob(pattern, 0, stop_unless_absent, &matches);
+    if (result == GLOB_NOSPACE)
+        klx_out_of_memory();
+    bool readable = result != GLOB_ABORTED;
+    if (!readable)
+        klx_diagnose_error(diagnostics, (struct klx_position){.file = pattern},
+                           "a directory on this path cannot be read");
+    for (size_t i = 0; result == 0 && i < matches.gl_pathc; i++)
+        readable = add_file_or_directory(paths, matches.gl_pathv[i], diagnostics) && readable;
+    globfree(&matches);
+    return readable;
 }
 
-static void parse_text(struct klx_loader *loader, const struct text *text)
+bool klx_rule_paths_add(struct klx_rule_paths *paths, const char *path,
+                        struct klx_diagnostics *diagnostics)
 {
-    bool skip_tests = text->builtin && !loader->sources->builtin_tests;
-    size_t errors = loader->diagnostics->errors;
-    struct klx_yaml_file *yaml =
-        klx_yaml_parse(text->name, skip_tests ? without_final_tests(text->content) : text->content,
-                       KLX_YAML_PUBLIC, loader->diagnostics);
-    loader->lost_names |= loader->diagnostics->errors > errors;
-    if (!yaml)
-        return;
-    struct klx_rule_file *file = klx_arena_alloc(&loader->scratch, 1, sizeof *file);
-    *file = (struct klx_rule_file){.yaml = yaml, .builtin = text->builtin};
-    KLX_PUSH(loader->files, file);
-
-    const struct klx_yaml_node *documents = klx_yaml_documents(yaml);
-    if (!documents->count && !text->builtin)
-        klx_diagnose_warning(loader->diagnostics, klx_yaml_position(documents), "is empty");
-    KLX_EACH (root, *documents)
-        collect_document(loader, file, root);
+    struct stat status;
+    size_t before = paths->count;
+    bool is_glob = strpbrk(path, "*?[") && stat(path, &status) != 0;
+    bool readable = is_glob ? add_matches(paths, path, diagnostics)
+                            : add_file_or_directory(paths, path, diagnostics);
+    if (readable && paths->count == before)
+        klx_diagnose_warning(diagnostics, (struct klx_position){.file = path}, "%s",
+                             is_glob ? "matches no rule file" : "holds no *.yaml or *.yml file");
+    return readable;
 }
 
-void klx_load_files(struct klx_loader *loader)
+void klx_rule_paths_free(struct klx_rule_paths *paths)
 {
-    text_vec texts = {0};
-    for (const struct klx_embedded *file = klx_pack_files; file->path; file++)
-        KLX_PUSH(texts, (struct text){klx_arena_format(&loader->scratch, "built-in %s", file->path),
-                                      file->content, true});
-    size_t errors = loader->diagnostics->errors;
-    add_paths(loader, &texts);
-    loader->lost_names = loader->diagnostics->errors > errors;
-    KLX_EACH (text, loader->sources->texts)
-        add_text(&texts, text->name, text->content);
-
-    KLX_EACH (text, texts)
-        parse_text(loader, text);
-    free(texts.items);
+    KLX_EACH (path, *paths)
+        free(*path);
+    free(paths->items);
+    *paths = (struct klx_rule_paths){0};
 }

@@ -52,7 +52,18 @@ enum klx_kind klx_kind_by_looks(klx_str text)
 /* What a backslash and `c` stand for, or 0 if they stand for themselves, as in a regex. */
 static char unescaped(char c)
 {
-    return (char)(c == 'n' ? '\n' : c == 't' ? '\t' : c == '\\' || c == '"' || c == '\'' ? c : 0);
+    switch (c) {
+    case 'n':
+        return '\n';
+    case 't':
+        return '\t';
+    case '\\':
+    case '"':
+    case '\'':
+        return c;
+    default:
+        return 0;
+    }
 }
 
 void klx_add_quoted(struct klx_buf *out, klx_str text)

@@ -39,11 +39,11 @@ struct klx_type_draft {
     const char *name;
     struct klx_entries definitions;
     struct klx_map stated_types; /* the nodes under `types` in any of them, by field name */
-    bool entered, finished;
-    bool lenient;    /* see klx_scope */
-    bool barren;     /* none of its definitions can ever match */
-    unsigned height; /* derivations between it and a base type */
-    uint64_t hash;   /* of all that decides which events have the type, and their fields */
+    bool entered, finished;      /* between the two, meeting it again shows a cycle */
+    bool lenient;                /* see klx_scope */
+    bool barren;                 /* none of its definitions can ever match */
+    unsigned height;             /* derivations between it and a base type */
+    uint64_t hash; /* of all that decides which events have the type, and their fields */
 };
 
 struct klx_signal_draft {
@@ -73,7 +73,7 @@ struct klx_loader {
     struct klx_ruleset *set;
     struct klx_store *store;
     struct klx_arena scratch; /* ends with the load */
-    bool lost_names;          /* to a mistake, so a name that is unknown is no news */
+    bool lost_names;          /* a mistake has hidden some, so unknown ones are not reported */
 
     KLX_VEC(struct klx_rule_file *) files;
     struct klx_entries events, signals, rules, overrides, tests;
@@ -87,12 +87,13 @@ struct klx_loader {
     struct klx_map drafts_by_alert;
 };
 
-void klx_load_files(struct klx_loader *loader);
-void klx_load_types(struct klx_loader *loader);
-void klx_load_signals(struct klx_loader *loader);
-void klx_draft_rules(struct klx_loader *loader);
-void klx_load_rules(struct klx_loader *loader);
-void klx_load_tests(struct klx_loader *loader);
+/* The stages. */
+void klx_load_entries(struct klx_loader *loader); /* entries.c */
+void klx_load_types(struct klx_loader *loader);   /* types.c */
+void klx_load_signals(struct klx_loader *loader); /* signals.c */
+void klx_draft_rules(struct klx_loader *loader);  /* drafts.c */
+void klx_load_rules(struct klx_loader *loader);   /* rule.c */
+void klx_load_tests(struct klx_loader *loader);   /* tests.c */
 
 /* The file that klx_ruleset_show() returns, or NULL after the mistake of an unknown id. */
 char *klx_show_rule(struct klx_loader *loader, klx_str id);
@@ -100,6 +101,12 @@ char *klx_show_rule(struct klx_loader *loader, klx_str id);
 /* A scope for what `entry` says about events of `type`, which may be NULL. */
 struct klx_scope klx_loader_scope(struct klx_loader *loader, const struct klx_entry *entry,
                                   const struct klx_type_draft *type);
+
+/* Makes the scope one of events of `type`, which is NULL after a mistake. */
+void klx_scope_set_type(struct klx_scope *scope, const struct klx_type_draft *type);
+
+/* Orders C strings, for klx_sort() and bsearch(). */
+int klx_compare_texts(const void *a, const void *b);
 
 /* A copy of a node's text that lives as long as the set; NULL for NULL, or after a mistake. */
 const char *klx_loader_text(struct klx_loader *loader, const struct klx_yaml_node *node);

@@ -127,6 +127,15 @@ static klx_str without(klx_str text, const char *open, const char *close)
     return text;
 }
 
+/* `list` is a,b or [a, b], and an item may be in quotes. */
+static void add_items(struct klx_store *store, text_vec *values, klx_str list)
+{
+    for (klx_str rest = klx_str_trim(without(list, "[", "]")); rest.len;) {
+        klx_str item = klx_str_trim(klx_str_cut(&rest, ','));
+        KLX_PUSH(*values, klx_store_text(store, without(without(item, "\"", "\""), "'", "'")));
+    }
+}
+
 void klx_params_set(const struct klx_scope *scope, klx_str name, klx_str value,
                     struct klx_position at)
 {
@@ -137,13 +146,10 @@ void klx_params_set(const struct klx_scope *scope, klx_str name, klx_str value,
     }
     text_vec values = {0};
     bool is_list = param->declared->kind == KLX_YAML_LIST;
-    if (!is_list)
+    if (is_list)
+        add_items(scope->store, &values, value);
+    else
         KLX_PUSH(values, klx_store_text(scope->store, value));
-    for (klx_str rest = klx_str_trim(without(value, "[", "]")); is_list && rest.len;) {
-        klx_str item = klx_str_trim(klx_str_cut(&rest, ','));
-        KLX_PUSH(values,
-                 klx_store_text(scope->store, without(without(item, "\"", "\""), "'", "'")));
-    }
     give(scope->store, param, &values, is_list, at);
 }
 
@@ -194,6 +200,8 @@ bool klx_param_refuse(const struct klx_scope *scope, struct klx_param *param, co
     return false;
 }
 
+const struct klx_range klx_any_duration = {KLX_DURATION, 0, INFINITY, false, "a duration"};
+
 bool klx_range_parse(const struct klx_range *range, klx_str text, klx_value *value)
 {
     klx_value parsed = klx_value_parse(text, range->kind);
@@ -213,9 +221,11 @@ bool klx_read_setting(const struct klx_scope *scope, const struct klx_yaml_node 
         return false;
     if (klx_is_param_reference(node)) {
         struct klx_param *param = klx_param_read(scope, node);
-        return param &&
-               ((!param->is_list && klx_range_parse(range, klx_str_of(param->text), value)) ||
-                klx_param_refuse(scope, param, range->words));
+        if (!param)
+            return false;
+        if (param->is_list || !klx_range_parse(range, klx_str_of(param->text), value))
+            return klx_param_refuse(scope, param, range->words);
+        return true;
     }
     if (klx_range_parse(range, node->text, value))
         return true;

@@ -19,7 +19,7 @@ struct klx_param {
 
 struct klx_params {
     const char *rule_id;
-    bool lenient; /* some may have been lost to a mistake, so unknown ones are no news */
+    bool lenient; /* a mistake may have hidden some, so unknown ones are not reported */
     struct klx_param *items;
     size_t count;
     size_t capacity;
@@ -34,8 +34,10 @@ void klx_params_set(const struct klx_scope *scope, klx_str name, klx_str value,
 /* The parameter that the lexer's token names, or NULL after a mistake. */
 struct klx_param *klx_param_use(const struct klx_lexer *lexer);
 
-/* Whether a node is just `$name`, and then the same for it. */
+/* Whether a node is just `$name`. */
 bool klx_is_param_reference(const struct klx_yaml_node *node);
+
+/* The parameter that such a node names, or NULL after a mistake. */
 struct klx_param *klx_param_read(const struct klx_scope *scope, const struct klx_yaml_node *node);
 
 /* Reports that the value in force is not what a use needs: "a duration". Returns false. */
@@ -49,6 +51,9 @@ struct klx_range {
     const char *words; /* "a duration above 0" */
 };
 
+extern const struct klx_range klx_any_duration;
+
+/* False, in silence, for text that is no value in `range`. */
 bool klx_range_parse(const struct klx_range *range, klx_str text, klx_value *value);
 
 /* Reads a node that holds a value in `range`, or a `$param` that does. Like the readers of

@@ -1,6 +1,5 @@
 /* A rule's parameters, events and groups. */
 #include <inttypes.h>
-#include <math.h>
 
 #include "rule_reader.h"
 
@@ -41,9 +40,7 @@ static void read_match(struct klx_rule_reader *reader)
 {
     struct klx_selector *match = &reader->rule->match;
     struct klx_store *store = reader->loader->store;
-    const struct klx_type_draft *type = klx_read_selector(reader, reader->node, match);
-    reader->scope.type = type ? type->type : NULL;
-    reader->scope.lenient = !type || type->lenient;
+    klx_scope_set_type(&reader->scope, klx_read_selector(reader, reader->node, match));
 
     KLX_VEC(const struct klx_expr *) clauses = {0};
     if (match->where)
@@ -118,11 +115,10 @@ static void read_by(struct klx_rule_reader *reader)
 
 static void read_ending(struct klx_rule_reader *reader)
 {
-    static const struct klx_range any_duration = {KLX_DURATION, 0, INFINITY, false, "a duration"};
     klx_value keep = klx_value_duration(5 * KLX_MINUTE);
     KLX_EACH (layer, reader->draft->layers)
         klx_read_setting(&reader->scope, klx_yaml_get(layer->node, "keep_firing_for"),
-                         &any_duration, &keep);
+                         &klx_any_duration, &keep);
     reader->rule->keep_firing_for = keep.integer;
     klx_buf_printf(&reader->digest, "\nkeep %" PRId64, keep.integer);
 
@@ -185,17 +181,14 @@ static struct klx_rule read_rule(struct klx_loader *loader, struct klx_rule_draf
     read_ending(&reader);
     klx_read_labels_and_annotations(&reader);
     read_coverage(&reader);
-    if (!rule.builtin && draft->entry.well_formed && !reader.scope.lenient &&
-        draft->layers.count == 1 && loader->diagnostics->errors == errors)
+    /* A use may be hidden by a mistake, or have been replaced by an override. */
+    bool saw_all_uses = draft->entry.well_formed && !reader.scope.lenient &&
+                        loader->diagnostics->errors == errors && draft->layers.count == 1;
+    if (!rule.builtin && saw_all_uses)
         warn_of_unused_params(&reader);
     rule.match_hash = klx_str_hash(klx_buf_view(&reader.digest));
     klx_buf_free(&reader.digest);
     return rule;
-}
-
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 /* The same for two rules whose alerts Alertmanager could take for one. */
@@ -206,7 +199,7 @@ static klx_str identity_of(struct klx_arena *arena, const struct klx_rule *rule)
         KLX_PUSH(parts, klx_arena_format(arena, "%s=%s", label->name, label->value));
     KLX_EACH (field, rule->by)
         KLX_PUSH(parts, field->label);
-    klx_sort(parts.items, parts.count, sizeof *parts.items, by_text);
+    klx_sort(parts.items, parts.count, sizeof *parts.items, klx_compare_texts);
 
     struct klx_buf text = {0};
     klx_buf_add_text(&text, rule->alert);

@@ -2,16 +2,27 @@
 #include "expr_tree.h"
 #include "loader.h"
 
+void klx_scope_set_type(struct klx_scope *scope, const struct klx_type_draft *type)
+{
+    scope->type = type ? type->type : NULL;
+    scope->lenient = !type || type->lenient;
+}
+
 struct klx_scope klx_loader_scope(struct klx_loader *loader, const struct klx_entry *entry,
                                   const struct klx_type_draft *type)
 {
-    return (struct klx_scope){
+    struct klx_scope scope = {
         .store = loader->store,
         .diagnostics = loader->diagnostics,
-        .type = type ? type->type : NULL,
-        .lenient = !type || type->lenient,
         .trusted = entry->file->builtin,
     };
+    klx_scope_set_type(&scope, type);
+    return scope;
+}
+
+int klx_compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 const char *klx_loader_text(struct klx_loader *loader, const struct klx_yaml_node *node)
@@ -29,7 +40,7 @@ static void run_stages(struct klx_loader *loader, const struct klx_rule_sources 
     *loader = (struct klx_loader){sources, diagnostics, set, .store = &set->private->store};
 
     size_t first = diagnostics->count;
-    klx_load_files(loader);
+    klx_load_entries(loader);
     klx_load_types(loader);
     klx_load_signals(loader);
     klx_draft_rules(loader);

@@ -33,10 +33,10 @@ struct klx_scope {
     struct klx_store *store;
     struct klx_diagnostics *diagnostics;
     const struct klx_type *type; /* NULL if it is unknown, which has been reported */
-    bool lenient;              /* the type lost fields to a mistake, so unknown ones are no news */
-    bool of_labels;            /* there is no type: every name is a label */
-    bool trusted;              /* built in, and so not searched for things to warn of */
-    struct klx_params *params; /* or NULL */
+    bool lenient;                /* a mistake has hidden fields, so unknown ones are not reported */
+    bool of_labels;              /* there is no type: every name is a label */
+    bool trusted;                /* built in, and so not searched for things to warn of */
+    struct klx_params *params;   /* or NULL */
 };
 
 /* Text in the rule language, and where it was written. */

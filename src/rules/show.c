@@ -67,15 +67,23 @@ static struct klx_yaml_node exceptions(struct excerpt *excerpt)
     return collection(excerpt, KLX_YAML_LIST, 0, list);
 }
 
+/* That of the last layer that has the key, or NULL. */
+static const struct klx_yaml_node *value_in_force(const struct klx_rule_draft *draft,
+                                                  const char *key)
+{
+    const struct klx_yaml_node *value = NULL;
+    for (size_t i = draft->layers.count; !value && i-- > 0;)
+        value = klx_yaml_get(draft->layers.items[i].node, key);
+    return value;
+}
+
 static struct klx_yaml_node rule(struct excerpt *excerpt)
 {
     const struct klx_rule_draft *draft = excerpt->draft;
     klx_node_vec map = {0};
     for (const struct klx_yaml_key *key = klx_forms[KLX_FORM_RULE].keys; key->name; key++) {
         const char *name = key->name;
-        const struct klx_yaml_node *last = NULL;
-        KLX_EACH (layer, draft->layers)
-            last = klx_yaml_get(layer->node, name) ? klx_yaml_get(layer->node, name) : last;
+        const struct klx_yaml_node *last = value_in_force(draft, name);
         if (strcmp(name, "params") == 0)
             put_unless_empty(excerpt, &map, name, params(excerpt));
         else if (strcmp(name, "except") == 0)
@@ -90,8 +98,8 @@ static struct klx_yaml_node rule(struct excerpt *excerpt)
     return collection(excerpt, KLX_YAML_MAP, 0, map);
 }
 
-/* Collects the user's definitions of the types that `node` names, and the nodes `depth` below it.
- */
+/* Collects the user's definitions of the type that `node` names, and of its ancestors. The same is
+ * done for the nodes up to `depth` levels below it, such as a rule's `until`. */
 static void collect_definitions(struct excerpt *excerpt, const struct klx_yaml_node *node,
                                 unsigned depth)
 {

@@ -150,8 +150,8 @@ static bool parse_argument(struct parser *parser, const struct function *functio
     return valid || (param && klx_param_refuse(lexer->scope, param, range->words));
 }
 
-/* From the opening bracket on. A negative `measure->argument` is still to be read. */
-static bool parse_call(struct parser *parser, const struct function *function,
+/* From the opening bracket on. With `has_argument`, that was a part of the name, as in p99. */
+static bool parse_call(struct parser *parser, const struct function *function, bool has_argument,
                        struct klx_measure *measure)
 {
     struct klx_lexer *lexer = &parser->lexer;
@@ -163,46 +163,71 @@ static bool parse_call(struct parser *parser, const struct function *function,
         valid = parse_column(parser, lexer, function, measure);
         klx_lexer_next(lexer);
     }
-    if (measure->argument < 0) {
-        measure->argument = USUAL_TOP;
+    if (function->argument && !has_argument) {
         if (klx_lexer_eat(lexer, ","))
             valid = parse_argument(parser, function, &measure->argument) && valid;
-        else if (function->function != KLX_FN_TOP)
+        else if (function->function == KLX_FN_TOP)
+            measure->argument = USUAL_TOP;
+        else
             return misused(parser, function, "`,`");
     }
-    return (klx_lexer_eat(lexer, ")") || misused(parser, function, "`)`")) && valid;
+    if (!klx_lexer_eat(lexer, ")"))
+        return misused(parser, function, "`)`");
+    return valid;
+}
+
+static bool rule_has(const struct parser *parser, const struct function *function)
+{
+    bool of_anomaly = function->function == KLX_FN_USUAL || function->function == KLX_FN_OBSERVED;
+    return !of_anomaly || parser->plan->rule->trigger.kind == KLX_TRIGGER_ANOMALY;
+}
+
+/* For a name without brackets. A field yields only to a function that could stand there. */
+static bool means_field(const struct parser *parser, klx_str name)
+{
+    const struct function *function = function_named(name);
+    if (!function)
+        return true;
+    const struct klx_type *type = parser->lexer.scope->type;
+    bool could_stand = !function->kinds && rule_has(parser, function);
+    return !could_stand && type && klx_type_field(type, name);
+}
+
+/* Reads a name such as p99. */
+static bool is_percentile(klx_str name, double *rank)
+{
+    klx_value value;
+    if (!klx_str_eat(&name, KLX_STR("p")) || !klx_range_parse(&percent, name, &value))
+        return false;
+    *rank = value.number;
+    return true;
 }
 
 static bool parse_measure(struct parser *parser, struct klx_measure *measure)
 {
-    struct klx_lexer *lexer = &parser->lexer, name = *lexer;
-    const struct klx_scope *scope = lexer->scope;
-    const struct function *function = function_named(name.token.text);
+    struct klx_lexer *lexer = &parser->lexer;
+    const struct klx_lexer name = *lexer;
     klx_lexer_next(lexer);
     bool is_call = klx_lexer_at(lexer, "(");
-    bool of_anomaly = function && function->function >= KLX_FN_USUAL;
-    bool is_anomaly = parser->plan->rule->trigger.kind == KLX_TRIGGER_ANOMALY;
-    bool is_field = scope->type && klx_type_field(scope->type, name.token.text);
-
-    if (!is_call && (!function || (is_field && (function->kinds || (of_anomaly && !is_anomaly))))) {
+    if (!is_call && means_field(parser, name.token.text)) {
         measure->function = KLX_FN_LAST;
         return parse_column(parser, &name, function_named(KLX_STR("last")), measure);
     }
-    klx_str digits = name.token.text;
-    klx_value rank = klx_value_number(function && function->argument ? -1 : 0);
-    if (!function && klx_str_eat(&digits, KLX_STR("p")) && klx_range_parse(&percent, digits, &rank))
-        function = function_named(KLX_STR("percentile"));
+
+    bool has_rank = is_percentile(name.token.text, &measure->argument);
+    const struct function *function =
+        function_named(has_rank ? KLX_STR("percentile") : name.token.text);
     if (!function) {
         report_unknown_function(&name);
         lexer->token.kind = KLX_TOKEN_BROKEN;
         return false;
     }
-    if (of_anomaly && !is_anomaly)
-        klx_diagnose_error(scope->diagnostics, klx_lexer_position(&name),
+    if (!rule_has(parser, function))
+        klx_diagnose_error(lexer->scope->diagnostics, klx_lexer_position(&name),
                            "only a rule with the trigger `anomaly` has `%s`", function->name);
-    *measure = (struct klx_measure){.function = function->function, .argument = rank.number};
+    measure->function = function->function;
     if (is_call)
-        return parse_call(parser, function, measure);
+        return parse_call(parser, function, has_rank, measure);
     return !function->kinds || misused(parser, function, "`(`");
 }
 
@@ -233,11 +258,10 @@ static bool parse_hole(struct parser *parser)
         return klx_lexer_expected(lexer, "a field, a function or a $parameter",
                                   "write {{ webhook }}, {{ max(duration) }} or {{ $threshold }}");
     }
-    return (klx_lexer_at(lexer, "}}") ||
-            klx_lexer_expected(lexer, "`}}`",
-                               "a hole holds one field, function or $parameter, "
-                               "and ends with }}")) &&
-           valid;
+    if (!klx_lexer_at(lexer, "}}"))
+        return klx_lexer_expected(
+            lexer, "`}}`", "a hole holds one field, function or $parameter, and ends with }}");
+    return valid;
 }
 
 static bool parse(struct parser *parser, const struct klx_scope *scope,

@@ -190,15 +190,10 @@ static struct klx_expectation read_expectation(struct klx_loader *loader,
     return expected;
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Sorts the ids, drops repeats and moves the rest to the store. */
 static const char *const *keep_ids(struct klx_loader *loader, const char **ids, size_t *count)
 {
-    klx_sort(ids, *count, sizeof *ids, by_text);
+    klx_sort(ids, *count, sizeof *ids, klx_compare_texts);
     size_t kept = 0;
     for (size_t i = 0; i < *count; i++)
         if (kept == 0 || strcmp(ids[kept - 1], ids[i]) != 0)
@@ -219,7 +214,8 @@ static void scope_by_file(struct klx_loader *loader, struct klx_rule_file *file,
     test->scope.count = file->kept_ids.count;
     bool covered = true;
     KLX_EACH (id, *expected)
-        covered = covered && bsearch(id, test->scope.items, test->scope.count, sizeof *id, by_text);
+        covered = covered &&
+                  bsearch(id, test->scope.items, test->scope.count, sizeof *id, klx_compare_texts);
     if (covered || !test->scope.count)
         return;
     KLX_EACH (id, file->kept_ids)

@@ -5,7 +5,6 @@
 
 static const struct klx_range above_zero = {KLX_DURATION, 1e-9, INFINITY, false,
                                             "a duration above 0"};
-static const struct klx_range any_duration = {KLX_DURATION, 0, INFINITY, false, "a duration"};
 static const struct klx_range a_second_or_more = {KLX_DURATION, 1, INFINITY, false,
                                                   "a duration of 1s or more"};
 static const struct klx_range how_many = {KLX_NUMBER, 1, KLX_MAX_AT_LEAST, true,
@@ -62,7 +61,7 @@ static void read_count(struct klx_rule_reader *reader, const struct klx_yaml_nod
 static void read_persists(struct klx_rule_reader *reader, const struct klx_yaml_node *map,
                           struct klx_trigger *trigger)
 {
-    trigger->persists.length = duration(reader, map, "for", &any_duration, 0);
+    trigger->persists.length = duration(reader, map, "for", &klx_any_duration, 0);
     trigger->persists.gap = duration(reader, map, "gap", &above_zero, 0);
 }
 
@@ -101,7 +100,7 @@ static void read_anomaly(struct klx_rule_reader *reader, const struct klx_yaml_n
     }
     trigger->anomaly.of = of;
     trigger->anomaly.window = duration(reader, map, "window", &a_second_or_more, KLX_MINUTE);
-    trigger->anomaly.learn = duration(reader, map, "learn", &any_duration, KLX_HOUR);
+    trigger->anomaly.learn = duration(reader, map, "learn", &klx_any_duration, KLX_HOUR);
     trigger->anomaly.at_least = at_least(reader, map, 10);
     trigger->anomaly.factor = setting(reader, map, "factor", &factors, klx_value_number(3)).number;
 }
@@ -110,7 +109,7 @@ static void read_new_value(struct klx_rule_reader *reader, const struct klx_yaml
                            struct klx_trigger *trigger)
 {
     trigger->new_value.of = field(reader, klx_yaml_get(map, "of"));
-    trigger->new_value.learn = duration(reader, map, "learn", &any_duration, KLX_HOUR);
+    trigger->new_value.learn = duration(reader, map, "learn", &klx_any_duration, KLX_HOUR);
     trigger->new_value.at_least = at_least(reader, map, 1);
     trigger->new_value.within = duration(reader, map, "within", &above_zero, 10 * KLX_MINUTE);
 }
@@ -137,15 +136,20 @@ const char *klx_trigger_name(enum klx_trigger_kind kind)
     return NULL;
 }
 
+static const struct kind *kind_named(const char *name)
+{
+    for (size_t i = 0; i < KLX_COUNT(kinds); i++)
+        if (strcmp(klx_forms[kinds[i].form].name, name) == 0)
+            return &kinds[i];
+    return NULL;
+}
+
 void klx_read_trigger(struct klx_rule_reader *reader)
 {
     struct klx_trigger *trigger = &reader->rule->trigger;
     KLX_EACH (map, *reader->node) {
-        const struct kind *kind = kinds;
-        while (kind < kinds + KLX_COUNT(kinds) &&
-               strcmp(klx_forms[kind->form].name, map->name) != 0)
-            kind++;
-        if (kind == kinds + KLX_COUNT(kinds))
+        const struct kind *kind = kind_named(map->name);
+        if (!kind)
             continue;
         if (trigger->kind != KLX_TRIGGER_EACH) {
             klx_yaml_fail(map->key,

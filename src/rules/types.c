@@ -12,6 +12,10 @@ enum {
 
 static const char *const levels[] = {"debug", "info", "warning", "error", "fatal", NULL};
 static const char *const phases[] = {"starting", "running", "stopping", NULL};
+static const char *const *const values_by_slot[KLX_BASE_SLOTS] = {
+    [KLX_F_LEVEL] = levels,
+    [KLX_F_PHASE] = phases,
+};
 
 klx_slot klx_loader_slot(struct klx_loader *loader, const char *name)
 {
@@ -61,8 +65,7 @@ const struct klx_type_draft *klx_load_selector(struct klx_loader *loader,
     const struct klx_yaml_node *event = klx_yaml_get(map, "event");
     const struct klx_type_draft *type = klx_loader_type(loader, event);
     struct klx_scope scope = *outer;
-    scope.type = type ? type->type : NULL;
-    scope.lenient = !type || type->lenient;
+    klx_scope_set_type(&scope, type);
     bool never;
     *selector =
         (struct klx_selector){type ? type->id : KLX_NO_TYPE, load_where(&scope, map, &never)};
@@ -120,9 +123,7 @@ static void fill_base_type(struct klx_loader *loader, struct klx_type_draft *dra
             .unbounded = base->unbounded,
             .lower_case = slot == KLX_F_VERB,
             .label = base->name,
-            .values = slot == KLX_F_LEVEL   ? levels
-                      : slot == KLX_F_PHASE ? phases
-                                            : NULL,
+            .values = values_by_slot[slot],
         };
         bool has = base->types >> draft->id & 1;
         if (slot == KLX_F_ATTRS)
@@ -138,8 +139,10 @@ static void fill_base_type(struct klx_loader *loader, struct klx_type_draft *dra
 static const char *const *united_values(struct klx_loader *loader, const char *const *a,
                                         const char *const *b)
 {
-    if (!a || !b || a == b)
-        return a == b ? a : NULL;
+    if (a == b)
+        return a;
+    if (!a || !b)
+        return NULL; /* one of them may take any value */
     KLX_VEC(const char *) all = {0};
     for (; *a; a++)
         KLX_PUSH(all, *a);

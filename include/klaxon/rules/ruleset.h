@@ -56,9 +56,7 @@ struct klx_ruleset *klx_ruleset_load(const struct klx_rule_sources *sources,
 void klx_ruleset_free(struct klx_ruleset *set);
 
 /* Loads the same way and returns, on the heap, a rule file that holds rule `id` as it is in force,
- * with the definitions and the signal that it needs and that are not built in. NULL after a
- * mistake.
- */
+ * with the definitions and the signal that it needs, unless built in. NULL after a mistake. */
 char *klx_ruleset_show(const struct klx_rule_sources *sources, const char *id,
                        struct klx_diagnostics *diagnostics);
 
