@@ -24,6 +24,7 @@ function(klaxon_fuzzer name)
   add_dependencies(fuzzers fuzz_${name})
 endfunction()
 
+klaxon_fuzzer(reader)
 klaxon_fuzzer(log)
 klaxon_fuzzer(rules small_pack)
 klaxon_fuzzer(config small_pack)

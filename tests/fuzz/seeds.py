@@ -1,5 +1,6 @@
 """Makes each target's seeds from the project's own files: seeds.py DIRECTORY."""
 
+import gzip
 import hashlib
 import json
 import re
@@ -72,6 +73,16 @@ def log_for(rule):
     return "".join(values_of("log", shortest_test_of(rule)))
 
 
+def reader_seeds():
+    line = 'I0422 06:00:00.000000 1 a.go:1] "took 7µs" price="5€" face="😀"\n'
+    for encoding in "utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be":
+        for text in "", "\ufeff", line, "\ufeff" + line, line * 10:
+            stored = text.encode(encoding)
+            yield stored
+            yield gzip.compress(stored, mtime=0)
+            yield gzip.compress(stored, compresslevel=0, mtime=0) * 2 + bytes(4)
+
+
 def log_seeds():
     yield from values_of("log", entries("tests"))
     yield from examples("docs/logs.md")
@@ -123,9 +134,20 @@ def checkpoint_seeds():
     return [b"", *map(Path.read_bytes, sorted(ROOT.glob("tests/watch/checkpoints/*.checkpoint")))]
 
 
+SEEDS = {
+    "reader": reader_seeds,
+    "log": log_seeds,
+    "rules": rules_seeds,
+    "config": config_seeds,
+    "expr": expr_seeds,
+    "template": template_seeds,
+    "checkpoint": checkpoint_seeds,
+}
+
+
 def main(directory):
-    for seeds in log_seeds, rules_seeds, config_seeds, expr_seeds, template_seeds, checkpoint_seeds:
-        folder = Path(directory, seeds.__name__.removesuffix("_seeds"))
+    for target, seeds in SEEDS.items():
+        folder = Path(directory, target)
         folder.mkdir(parents=True, exist_ok=True)
         for seed in seeds():
             content = seed if isinstance(seed, bytes) else seed.encode()
