@@ -25,7 +25,7 @@ heartbeat: false # an always-firing KlaxonHeartbeat, for a dead man's switch
 # From 1.31 a healthy log cannot tell whether traces are on: state "present" or "absent".
 traces: ""
 
-# Changes to the keys above and to rules are reloaded in place, without a restart.
+# Changes to receivers, labels and rules are reloaded in place, without a restart.
 overrides: {} # {EtcdTransactionSlow: {params: {threshold: 2s}}}
 rules: [] # as under `rules` in a rule file
 # Whole rule files as text, which Helm leaves as they are: --set-file ruleFiles.mine=mine.yaml

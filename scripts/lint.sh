@@ -9,7 +9,7 @@ files() {
 
 files '*.[ch]' include src tests bench | xargs -0 clang-format --dry-run --Werror
 scripts/check-imports.sh
-files '*.sh' . -path './build*' -prune -o | xargs -0 shellcheck -x .ci/run
+files '*.sh' . -path './build*' -prune -o | xargs -0 shellcheck -x .ci/run deploy/debian/{postinst,prerm}
 black --check --quiet bench scripts tests
 flake8 bench scripts tests
 files '*.py' bench scripts | xargs -0 mypy --cache-dir build/mypy --no-error-summary
