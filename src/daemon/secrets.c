@@ -1,35 +1,45 @@
 #include "secrets.h"
 
 #include "klaxon/base/file.h"
+#include "klaxon/yaml/yaml.h"
 
 #define LARGEST_FILE (2 * 1024 * 1024) /* several times a bundle of all public authorities */
 
-static bool is_fit(enum klx_secret kind, const char *path, const char *content,
-                   struct klx_error *error)
+static bool is_pem(enum klx_secret kind)
+{
+    return kind == KLX_SECRET_CA || kind == KLX_SECRET_CERTIFICATE || kind == KLX_SECRET_KEY;
+}
+
+/* `content` is followed by a NUL. */
+static bool is_fit(enum klx_secret kind, const char *path, klx_str content, struct klx_error *error)
 {
     struct klx_error cause;
-    if (!content[0])
+    if (!content.len)
         return klx_fail(error, "%s: is empty", path);
-    if (kind == KLX_SECRET_URL && !klx_url_check(content, &cause))
-        return klx_fail(error, "%s: %s", path, cause.text);
-    if (kind >= KLX_SECRET_CA && !strstr(content, "-----BEGIN "))
+    if (is_pem(kind) && !strstr(content.ptr, "-----BEGIN "))
         return klx_fail(error, "%s: is not in PEM form", path);
+    if (strlen(content.ptr) != content.len)
+        return klx_fail(error, "%s: is not text: it holds a NUL byte", path);
+    if (kind == KLX_SECRET_URL && !klx_url_check(content.ptr, &cause))
+        return klx_fail(error, "%s: %s", path, cause.text);
     return true;
 }
 
+/* It may be saved in any way that the config may: UTF-16, a byte order mark, CRLF. */
 static klx_str read_secret(struct klx_arena *arena, enum klx_secret kind, const char *path,
                            struct klx_diagnostics *diagnostics)
 {
-    struct klx_buf file = {.limit = LARGEST_FILE};
+    struct klx_buf file = {.limit = LARGEST_FILE}, text = {0};
     struct klx_error error;
     bool read = klx_file_read(path, &file, &error);
-    klx_str text = klx_buf_view(&file);
-    klx_str_eat(&text, KLX_STR("\xef\xbb\xbf"));
-    const char *content = klx_arena_strdup(arena, klx_str_trim(text));
+    klx_yaml_add_normalised(&text, klx_buf_view(&file));
+    klx_str content = klx_str_trim(klx_buf_view(&text));
+    content.ptr = klx_arena_strdup(arena, content);
+    klx_buf_free(&text);
     klx_buf_free(&file);
     if (!read || !is_fit(kind, path, content, &error))
         klx_diagnose_error(diagnostics, (struct klx_position){0}, "%s", error.text);
-    return klx_str_of(content);
+    return content;
 }
 
 static struct klx_credentials read_credentials(struct klx_arena *arena,

@@ -55,6 +55,21 @@ def test_a_token_is_read_again_when_it_changes(tmp_path):
             )
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_token_as_people_save_it_is_the_same(tmp_path, receiver, encoding):
+    (tmp_path / "token").write_bytes("sesame\r\n".encode(encoding))
+    with Alarm(tmp_path, {"webhook": {"url": receiver.url, "token_file": "token"}}) as alarm:
+        alarm.fire()
+        [post] = alarm.wait_for(receiver.posts, "the request")
+    assert post.headers["Authorization"] == "Bearer sesame"
+
+
+def test_a_secret_is_not_cut_short_at_a_nul(klaxon, receiver):
+    klaxon.write("url", receiver.url + "\0more")
+    stderr = klaxon.run("watch", "-", "--slack-url-file=url", status=2).stderr
+    assert "url: is not text" in stderr
+
+
 def test_basic_authentication_through_a_proxy(tmp_path):
     (tmp_path / "password").write_text("open sesame\n")
     with Receiver() as hook, Proxy(hook) as proxy:
