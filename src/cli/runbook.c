@@ -3,6 +3,7 @@
 
 #include "cli.h"
 #include "klaxon/base/embedded.h"
+#include "klaxon/base/text.h"
 
 extern const struct klx_embedded klx_runbook_files[];
 
@@ -35,20 +36,50 @@ static klx_str section_of(klx_str document, const char *title)
     return start ? klx_str_between(start, document.ptr) : KLX_STR("");
 }
 
-static enum cli_status run(const struct cli_args *args)
+static klx_str runbook_of(const char *alert)
 {
-    KLX_EACH (alert, args->operands) {
-        klx_str section = {0};
-        for (const struct klx_embedded *file = klx_runbook_files; file->path && !section.len;
-             file++)
-            section = section_of(file->content, *alert);
-        if (!section.len)
-            return cli_usage_error(
-                args, "no built-in alert is named \"%s\"; 'klaxon rules' lists them", *alert);
-        printf("%s%.*s\n", alert == args->operands.items ? "" : "\n",
-               KLX_FMT(klx_str_trim(section)));
+    klx_str section = {0};
+    for (const struct klx_embedded *file = klx_runbook_files; file->path && !section.len; file++)
+        section = section_of(file->content, alert);
+    return klx_str_trim(section);
+}
+
+/* `klaxon rules` lists ids, so those name their alert too. NULL after printing a mistake. */
+static const char *find_alert(const struct cli_args *args, const struct klx_ruleset *pack,
+                              const char *name)
+{
+    struct klx_suggestion suggestion = {.typed = klx_str_of(name)};
+    KLX_EACH (rule, pack->rules) {
+        if (strcmp(rule->alert, name) == 0 || strcmp(rule->id, name) == 0)
+            return rule->alert;
+        klx_suggestion_offer(&suggestion, rule->alert);
+    }
+    if (suggestion.best)
+        cli_usage_error(args, "no built-in alert is named \"%s\"; did you mean %s?", name,
+                        suggestion.best);
+    else
+        cli_usage_error(args, "no built-in alert is named \"%s\"; 'klaxon rules' lists them", name);
+    return NULL;
+}
+
+static enum cli_status print_runbooks(const struct cli_args *args, const struct klx_ruleset *pack)
+{
+    KLX_EACH (name, args->operands) {
+        const char *alert = find_alert(args, pack, *name);
+        if (!alert)
+            return CLI_TROUBLE;
+        klx_str runbook = runbook_of(alert);
+        printf("%s%.*s\n", name == args->operands.items ? "" : "\n", KLX_FMT(runbook));
     }
     return CLI_DONE;
+}
+
+static enum cli_status run(const struct cli_args *args)
+{
+    struct klx_ruleset *pack = cli_load_rules(&(struct klx_rule_sources){0});
+    enum cli_status status = pack ? print_runbooks(args, pack) : CLI_TROUBLE;
+    klx_ruleset_free(pack);
+    return status;
 }
 
 const struct cli_command cli_runbook = {
@@ -58,7 +89,7 @@ const struct cli_command cli_runbook = {
     .summary = "print what an alert means and what to do",
     .description =
         "Prints the runbook of a built-in alert: its meaning, its impact, how to diagnose\n"
-        "it and how to fix it.",
+        "it and how to fix it. A rule's id stands for the alert that it raises.",
     .examples = "klaxon runbook EtcdTransactionSlow",
     .ignores_rules = true,
     .run = run,

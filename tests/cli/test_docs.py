@@ -79,7 +79,8 @@ def test_the_reference_of_events_is_current():
     assert subprocess.check_output(command, text=True) == (ROOT / "docs/events.md").read_text()
 
 
-def test_every_built_in_alert_has_a_runbook(klaxon):
-    alerts = {entry["alert"] for entry in klaxon.json("rules") if "alert" in entry}
+def test_every_built_in_rule_leads_to_the_runbook_of_its_alert(klaxon):
+    alerts = {entry["rule"]: entry["alert"] for entry in klaxon.json("rules") if "rule" in entry}
     assert len(alerts) >= 25
-    assert klaxon.run("runbook", *alerts).stdout.count("## ") >= len(alerts)
+    titles = re.findall(r"(?m)^#+ (\w+)$", klaxon.run("runbook", *alerts).stdout)
+    assert titles == list(alerts.values())

@@ -44,6 +44,8 @@ def test_version(klaxon):
         ("events --event etcd_txn --where duraton>1s a", "duration"),
         ("explain WebhookFailOpen a", "did you mean WebhookFailingOpen?"),
         ("runbook Nothing", "no built-in alert"),
+        ("runbook Config", "no built-in alert"),
+        ("runbook EtcdStaled", "did you mean EtcdStalled?"),
     ],
 )
 def test_wrong_usage_says_how_to_mend_it(klaxon, words, message):
