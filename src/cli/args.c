@@ -50,7 +50,7 @@ static enum cli_status unknown_flag(const struct cli_args *args, klx_str word, k
 
 static bool is_allowed(const struct cli_flag *flag, const char *value)
 {
-    if (!strchr(flag->value, '|'))
+    if (!cli_flag_has_choices(flag))
         return true;
     for (klx_str choices = klx_str_of(flag->value); choices.len;)
         if (klx_str_is(klx_str_cut(&choices, '|'), value))
@@ -102,7 +102,7 @@ bool cli_args_parse(struct cli_args *args, char **words)
     if (args->operands.count < command->least_operands)
         status = cli_usage_error(args, "too few arguments: klaxon %s %s", command->name,
                                  command->operands);
-    else if (args->operands.count && (!command->operands || !*command->operands))
+    else if (args->operands.count && !command->operands)
         status = cli_usage_error(args, "unexpected argument \"%s\"", args->operands.items[0]);
     return status == CLI_DONE;
 }

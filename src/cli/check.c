@@ -3,6 +3,7 @@
 #include "cli.h"
 #include "klaxon/base/arena.h"
 #include "klaxon/daemon/config.h"
+#include "klaxon/report/diagnostics.h"
 #include "klaxon/rules/files.h"
 #include "klaxon/yaml/yaml.h"
 
@@ -17,49 +18,6 @@ struct inputs {
     bool unreadable;
 };
 
-static const char *const config_keys[] = {
-    "sources", "receivers", "rule_files", "builtin_rules", "heartbeat", "state_dir",
-    "listen",  "assume",    NULL,
-};
-
-/* These are a config's only if nothing else speaks: a rule has `labels` too. */
-static const char *const vague_config_keys[] = {"labels", "node", NULL};
-static const char *const rule_keys[] = {"rules", "events", "signals", "overrides",
-                                        "tests", "alert",  NULL};
-
-/* A file that does not parse is judged by its lines, so that a config's are still not quoted. */
-static bool has_any(const struct klx_yaml_file *file, klx_str text, const char *const *keys)
-{
-    for (; *keys; keys++) {
-        if (file)
-            KLX_EACH (root, *klx_yaml_documents(file))
-                if (klx_yaml_get(root, *keys))
-                    return true;
-        for (klx_str rest = text; !file && rest.len;) {
-            klx_str line = klx_str_cut(&rest, '\n');
-            if (klx_str_is(klx_str_trim(klx_str_cut(&line, ':')), *keys))
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool is_config(klx_str bytes)
-{
-    struct klx_buf normalised = {0};
-    klx_yaml_add_normalised(&normalised, bytes);
-    klx_str text = klx_buf_view(&normalised);
-    struct klx_diagnostics ignored = {0};
-    struct klx_yaml_file *file = klx_yaml_parse("", text, KLX_YAML_SECRET, &ignored);
-    bool config =
-        has_any(file, text, config_keys) ||
-        (file && has_any(file, text, vague_config_keys) && !has_any(file, text, rule_keys));
-    klx_yaml_close(file);
-    klx_diagnostics_free(&ignored);
-    klx_buf_free(&normalised);
-    return config;
-}
-
 static void add_input(struct inputs *inputs, const char *path, struct klx_diagnostics *diagnostics)
 {
     struct klx_buf text = {0};
@@ -67,7 +25,7 @@ static void add_input(struct inputs *inputs, const char *path, struct klx_diagno
     bool is_regular = stat(path, &status) != 0 || S_ISREG(status.st_mode);
     if (!klx_yaml_read_file(path, &text, diagnostics)) {
         inputs->unreadable = true;
-    } else if (!is_config(klx_buf_view(&text))) {
+    } else if (!klx_is_config(klx_buf_view(&text))) {
         inputs->rule_files++;
         if (is_regular)
             KLX_PUSH(inputs->rule_paths, path);
@@ -94,6 +52,15 @@ static void add_operand(struct inputs *inputs, const char *operand,
     inputs->unreadable |= inputs->all.count == first;
     for (size_t i = first; i < inputs->all.count; i++)
         add_input(inputs, inputs->all.items[i], diagnostics);
+}
+
+static void free_inputs(struct inputs *inputs)
+{
+    klx_arena_free(&inputs->arena);
+    klx_rule_paths_free(&inputs->all);
+    free(inputs->configs.items);
+    free(inputs->rule_paths.items);
+    free(inputs->piped.items);
 }
 
 static void add_totals(struct klx_buf *out, const struct klx_ruleset *rules, bool of_pack)
@@ -169,21 +136,17 @@ static enum cli_status run(const struct cli_args *args)
     }
     /* A rule file that a config names may have been an operand too. */
     klx_diagnostics_sort(&diagnostics, 0);
-    cli_print_diagnostics(&diagnostics);
+    klx_log_diagnostics(&diagnostics);
     inputs.unreadable |= diagnostics.system_failed;
     if (!inputs.unreadable)
         print_verdict(&diagnostics, &summary);
 
-    enum cli_status status = inputs.unreadable    ? CLI_TROUBLE
-                             : diagnostics.errors ? CLI_FINDINGS
-                                                  : CLI_DONE;
+    enum cli_status status = diagnostics.errors ? CLI_FINDINGS : CLI_DONE;
+    if (inputs.unreadable)
+        status = CLI_TROUBLE;
     klx_buf_free(&summary);
     klx_diagnostics_free(&diagnostics);
-    klx_arena_free(&inputs.arena);
-    klx_rule_paths_free(&inputs.all);
-    free(inputs.configs.items);
-    free(inputs.rule_paths.items);
-    free(inputs.piped.items);
+    free_inputs(&inputs);
     return status;
 }
 

@@ -13,9 +13,8 @@ enum cli_status {
 };
 
 struct cli_flag {
-    const char *name; /* without the dashes; NULL ends a table */
-    const char
-        *value; /* "FILE", or choices as "text|json", which are enforced; NULL for a switch */
+    const char *name;  /* without the dashes; NULL ends a table */
+    const char *value; /* "FILE", or the only choices, as "text|json"; NULL for a switch */
     const char *help;
     bool repeatable;
 };
@@ -42,7 +41,7 @@ struct cli_args {
 
 struct cli_command {
     const char *name;
-    const char *operands; /* for the usage line: "PATH...", "[FILE...]" */
+    const char *operands; /* for the usage line: "PATH...", "[FILE...]"; NULL for none */
     size_t least_operands;
     const char *summary;          /* one line, in lower case */
     const char *description;      /* paragraphs, wrapped at 80 columns */
@@ -73,10 +72,8 @@ struct klx_rule_sources cli_rule_sources(const struct cli_args *args);
 /* Loads rules and prints mistakes and warnings to stderr. NULL after a mistake. */
 struct klx_ruleset *cli_load_rules(const struct klx_rule_sources *sources);
 
-void cli_print_diagnostics(const struct klx_diagnostics *diagnostics);
-
 /* What --year and --timezone ask for, as of now. False after printing a mistake. */
-bool cli_parse_options(const struct cli_args *args, struct klx_parse_options *options);
+bool cli_parser_options(const struct cli_args *args, struct klx_parse_options *options);
 
 /* Writes `text` to stdout and empties it. main() reports a failed write. */
 void cli_print(struct klx_buf *text);

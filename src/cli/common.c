@@ -6,6 +6,7 @@
 #include "cli.h"
 #include "klaxon/base/clock.h"
 #include "klaxon/base/log.h"
+#include "klaxon/report/diagnostics.h"
 
 struct klx_rule_sources cli_rule_sources(const struct cli_args *args)
 {
@@ -20,27 +21,16 @@ struct klx_rule_sources cli_rule_sources(const struct cli_args *args)
     };
 }
 
-void cli_print_diagnostics(const struct klx_diagnostics *diagnostics)
-{
-    struct klx_buf text = {0};
-    KLX_EACH (diagnostic, *diagnostics)
-        klx_diagnostic_add_text(&text, diagnostic);
-    if (diagnostics->full)
-        klx_buf_add_text(&text, "There are more; mend these first.\n");
-    fputs(klx_buf_text(&text), stderr);
-    klx_buf_free(&text);
-}
-
 struct klx_ruleset *cli_load_rules(const struct klx_rule_sources *sources)
 {
     struct klx_diagnostics diagnostics = {0};
     struct klx_ruleset *rules = klx_ruleset_load(sources, &diagnostics);
-    cli_print_diagnostics(&diagnostics);
+    klx_log_diagnostics(&diagnostics);
     klx_diagnostics_free(&diagnostics);
     return rules;
 }
 
-bool cli_parse_options(const struct cli_args *args, struct klx_parse_options *options)
+bool cli_parser_options(const struct cli_args *args, struct klx_parse_options *options)
 {
     *options = (struct klx_parse_options){.now = klx_clock_wall()};
 

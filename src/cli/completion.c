@@ -1,11 +1,6 @@
 /* Shell completion, written from the table of commands so that it cannot fall behind. */
 #include "commands.h"
 
-static bool takes_choice(const struct cli_flag *flag)
-{
-    return flag->value && strchr(flag->value, '|');
-}
-
 static void add_choices(struct klx_buf *out, const struct cli_flag *flag)
 {
     for (const char *at = flag->value; *at; at++)
@@ -31,7 +26,7 @@ static void add_bash(struct klx_buf *out)
             klx_buf_printf(out, " --%s", flag->name);
         klx_buf_add_text(out, "' ;;\n");
         for (size_t i = 0; (flag = cli_flag_at(*command, i)); i++) {
-            if (takes_choice(flag)) {
+            if (cli_flag_has_choices(flag)) {
                 klx_buf_printf(out, "    *,%s,--%s,*) words='", (*command)->name, flag->name);
                 add_choices(out, flag);
                 klx_buf_add_text(out, "' ;;\n");
@@ -60,12 +55,12 @@ static void add_zsh_flag(struct klx_buf *out, const struct cli_flag *flag)
     klx_buf_printf(out, " \\\n    '%s--%s%s[", flag->repeatable ? "*" : "", flag->name,
                    flag->value ? "=" : "");
     add_quoted(out, flag->help, "[]:");
-    klx_buf_add_text(out, takes_choice(flag) ? "]:value:("
-                          : flag->value      ? "]:value:_files'"
-                                             : "]'");
-    if (takes_choice(flag)) {
+    if (cli_flag_has_choices(flag)) {
+        klx_buf_add_text(out, "]:value:(");
         add_choices(out, flag);
         klx_buf_add_text(out, ")'");
+    } else {
+        klx_buf_add_text(out, flag->value ? "]:value:_files'" : "]'");
     }
 }
 
@@ -103,11 +98,13 @@ static void add_fish(struct klx_buf *out)
             klx_buf_printf(out, "complete -c klaxon -n '__fish_seen_subcommand_from %s' -l %s -d '",
                            (*command)->name, flag->name);
             add_quoted(out, flag->help, "");
-            if (takes_choice(flag)) {
+            if (cli_flag_has_choices(flag)) {
                 klx_buf_add_text(out, "' -x -a '");
                 add_choices(out, flag);
+                klx_buf_add_text(out, "'\n");
+            } else {
+                klx_buf_add_text(out, flag->value ? "' -r\n" : "'\n");
             }
-            klx_buf_add_text(out, flag->value && !takes_choice(flag) ? "' -r\n" : "'\n");
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "klaxon/base/log.h"
 #include "klaxon/base/text.h"
+#include "klaxon/report/diagnostics.h"
 #include "klaxon/report/event.h"
 #include "replay.h"
 
@@ -59,26 +60,27 @@ static bool choose_type(const struct cli_args *args, const struct klx_ruleset *r
 static bool apply_where(struct klx_ruleset *rules, const char *where, bool named,
                         struct choice *choices)
 {
-    struct klx_diagnostics first = {0};
-    bool any = false, all = true;
+    struct klx_diagnostics shown = {0}; /* up to the first type that fails */
+    bool some_fit = false, all_fit = true;
     for (klx_type_id type = 0; type < rules->types.count; type++) {
-        if (!choices[type].wanted)
+        struct choice *choice = &choices[type];
+        if (!choice->wanted)
             continue;
-        struct klx_diagnostics later = {0};
-        choices[type].where =
+        struct klx_diagnostics hidden = {0};
+        choice->where =
             klx_ruleset_compile(rules, type, klx_str_of(where),
-                                (struct klx_position){"--where", 1, 1}, all ? &first : &later);
-        choices[type].wanted = choices[type].where != NULL;
-        any |= choices[type].wanted;
-        all &= choices[type].wanted;
-        klx_diagnostics_free(&later);
+                                (struct klx_position){"--where", 1, 1}, all_fit ? &shown : &hidden);
+        choice->wanted = choice->where != NULL;
+        some_fit |= choice->wanted;
+        all_fit &= choice->wanted;
+        klx_diagnostics_free(&hidden);
     }
-    bool sound = named ? all : any;
-    if (!sound || all) {
-        klx_diagnostics_quote(&first, "--where", klx_str_of(where));
-        cli_print_diagnostics(&first);
+    bool sound = named ? all_fit : some_fit;
+    if (!sound || all_fit) { /* the mistakes, or else any warnings */
+        klx_diagnostics_quote(&shown, "--where", klx_str_of(where));
+        klx_log_diagnostics(&shown);
     }
-    klx_diagnostics_free(&first);
+    klx_diagnostics_free(&shown);
     return sound;
 }
 

@@ -17,21 +17,26 @@ static enum cli_status unknown_rule(const struct cli_args *args, const struct kl
     return cli_usage_error(args, "no rule \"%s\" is in force; 'klaxon rules' lists them", name);
 }
 
+static void add_funnel(struct klx_buf *out, const struct klx_rule *rule,
+                       const struct klx_funnel *funnel, const struct klx_findings *findings)
+{
+    klx_buf_add_text(out, out->len ? "\n" : "");
+    klx_report_funnel(out, rule, funnel, findings, cli_terminal(STDOUT_FILENO));
+}
+
 /* The rule that was asked for by id comes last, so that the output ends with its verdict. */
 static void print_funnels(const struct klx_funnels *funnels, const char *name,
                           const struct klx_findings *findings)
 {
     struct klx_buf text = {0};
-    for (int turn = 0; turn < 2; turn++) {
-        const struct klx_rule *rule;
-        const struct klx_funnel *funnel;
-        for (size_t i = 0; (funnel = klx_funnel_at(funnels, i, &rule)); i++) {
-            if ((strcmp(rule->id, name) == 0) != turn)
-                continue;
-            klx_buf_add_text(&text, text.len ? "\n" : "");
-            klx_report_funnel(&text, rule, funnel, findings, cli_terminal(STDOUT_FILENO));
-        }
-    }
+    const struct klx_rule *rule;
+    const struct klx_funnel *funnel;
+    for (size_t i = 0; (funnel = klx_funnel_at(funnels, i, &rule)); i++)
+        if (strcmp(rule->id, name) != 0)
+            add_funnel(&text, rule, funnel, findings);
+    for (size_t i = 0; (funnel = klx_funnel_at(funnels, i, &rule)); i++)
+        if (strcmp(rule->id, name) == 0)
+            add_funnel(&text, rule, funnel, findings);
     cli_print(&text);
     klx_buf_free(&text);
 }

@@ -3,7 +3,8 @@
 
 enum {
     HELP_WIDTH = 80,
-    FLAG_COLUMN = 28,
+    SYNOPSIS_WIDTH = 24,
+    HELP_COLUMN = 2 + SYNOPSIS_WIDTH + 2,
 };
 
 const char cli_about[] =
@@ -28,17 +29,15 @@ void cli_add_overview(struct klx_buf *out)
 
 static void add_flag(struct klx_buf *out, const struct cli_flag *flag)
 {
-    size_t start = out->len;
-    klx_buf_printf(out, "  --%s%s%s", flag->name, flag->value ? " " : "",
-                   flag->value ? flag->value : "");
-    if (out->len - start + 2 > FLAG_COLUMN) {
-        klx_buf_add_byte(out, '\n');
-        start = out->len;
-    }
-    klx_buf_printf(out, "%*s", (int)(FLAG_COLUMN - (out->len - start)), "");
+    char *synopsis = cli_flag_synopsis(flag);
+    if (strlen(synopsis) <= SYNOPSIS_WIDTH)
+        klx_buf_printf(out, "  %-*s  ", SYNOPSIS_WIDTH, synopsis);
+    else
+        klx_buf_printf(out, "  %s\n%*s", synopsis, HELP_COLUMN, "");
+    free(synopsis);
 
     char *help = klx_format("%s%s", flag->help, flag->repeatable ? " (repeatable)" : "");
-    klx_add_wrapped(out, klx_str_of(help), FLAG_COLUMN, HELP_WIDTH);
+    klx_add_wrapped(out, klx_str_of(help), HELP_COLUMN, HELP_WIDTH);
     free(help);
 }
 

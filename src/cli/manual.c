@@ -9,8 +9,12 @@ static void add_roff(struct klx_buf *out, const char *text)
         klx_buf_add_text(out, line.len ? "\\&" : ".PP");
         for (size_t i = 0; i < line.len; i++) {
             char c = line.ptr[i];
-            if (c == '-' || c == '\\' || c == '\'')
-                klx_buf_add_text(out, c == '-' ? "\\-" : c == '\\' ? "\\e" : "\\(aq");
+            if (c == '-')
+                klx_buf_add_text(out, "\\-");
+            else if (c == '\\')
+                klx_buf_add_text(out, "\\e");
+            else if (c == '\'')
+                klx_buf_add_text(out, "\\(aq");
             else
                 klx_buf_add_byte(out, c);
         }
@@ -20,13 +24,12 @@ static void add_roff(struct klx_buf *out, const char *text)
 
 static void add_flag(struct klx_buf *out, const struct cli_flag *flag)
 {
-    char *term =
-        klx_format("--%s%s%s", flag->name, flag->value ? " " : "", flag->value ? flag->value : "");
+    char *synopsis = cli_flag_synopsis(flag);
     klx_buf_add_text(out, ".TP\n.B ");
-    add_roff(out, term);
+    add_roff(out, synopsis);
     add_roff(out, flag->help);
     add_roff(out, flag->repeatable ? "(repeatable)" : "");
-    free(term);
+    free(synopsis);
 }
 
 static void add_command(struct klx_buf *out, const struct cli_command *command)

@@ -17,7 +17,8 @@ static struct count count_patterns(const struct cli_args *args, const struct klx
     struct count count = {.census = klx_census_new(rules)};
     struct klx_pass pass = {.rules = rules, .observer = klx_census_observer(count.census)};
     /* --since and --until pick out the incident, and would leave nothing of the baseline. */
-    count.status = (is_baseline ? cli_replay_whole : cli_replay)(args, paths, &pass, 1);
+    count.status =
+        is_baseline ? cli_replay_whole(args, paths, &pass, 1) : cli_replay(args, paths, &pass, 1);
     count.read_anything = cli_read_anything(&pass.findings);
     klx_findings_free(&pass.findings);
 

@@ -11,6 +11,7 @@ enum {
     BAR_WIDTH = 30
 };
 
+#define ERASE_LINE "\r\033[K"
 #define BAR_DELAY (500 * KLX_MILLISECOND)
 #define BAR_INTERVAL (100 * KLX_MILLISECOND)
 
@@ -26,19 +27,20 @@ static void show_progress(void *context, uint64_t bytes)
     struct progress *progress = context;
     fflush(stdout); /* so that events from a slow pipe show as they come */
     klx_mono now = klx_clock_mono();
-    if (!progress->wanted || klx_mono_since(now, progress->due) < 0)
+    if (!progress->wanted || !klx_mono_reached(now, progress->due))
         return;
     progress->due = klx_mono_add(now, BAR_INTERVAL);
     progress->shown = true;
 
-    fputs("\r\033[K", stderr);
-    if (bytes <= progress->total) {
-        char bar[BAR_WIDTH + 1] = {0};
-        memset(bar, '#', bytes * BAR_WIDTH / KLX_MAX(progress->total, 1));
-        fprintf(stderr, "[%-*s] %.0f of ", BAR_WIDTH, bar, (double)bytes / 1e6);
-        bytes = progress->total;
+    fputs(ERASE_LINE, stderr);
+    if (bytes > progress->total) { /* the total is unknown, or a file has grown */
+        fprintf(stderr, "%.0f MB", (double)bytes / 1e6);
+        return;
     }
-    fprintf(stderr, "%.0f MB", (double)bytes / 1e6);
+    char bar[BAR_WIDTH + 1] = {0};
+    memset(bar, '#', bytes * BAR_WIDTH / KLX_MAX(progress->total, 1));
+    fprintf(stderr, "[%-*s] %.0f of %.0f MB", BAR_WIDTH, bar, (double)bytes / 1e6,
+            (double)progress->total / 1e6);
 }
 
 static uint64_t total_size(const struct klx_inputs *inputs)
@@ -67,7 +69,7 @@ static bool parse_bound(const struct cli_args *args, const char *flag, klx_time 
         return true;
     }
 
-    static const char *const completions[] = {"", ":00", "T00:00:00"};
+    static const char *const completions[] = {"", ":00", "T00:00:00"}; /* of a minute, of a date */
     for (size_t i = 0; i < KLX_COUNT(completions); i++) {
         char *whole = klx_format("%s%s", value, completions[i]);
         klx_value time = klx_value_parse(klx_str_of(whole), KLX_TIME);
@@ -85,7 +87,7 @@ static bool parse_bound(const struct cli_args *args, const char *flag, klx_time 
 
 static bool parse_flags(const struct cli_args *args, struct klx_replay *replay)
 {
-    if (!cli_parse_options(args, &replay->parse) ||
+    if (!cli_parser_options(args, &replay->parse) ||
         !parse_bound(args, "since", replay->parse.now, &replay->since) ||
         !parse_bound(args, "until", replay->parse.now, &replay->until))
         return false;
@@ -148,7 +150,7 @@ static enum cli_status replay_paths(const struct cli_args *args, struct cli_stri
         isatty(STDERR_FILENO) && !(args->command->prints_as_it_reads && isatty(STDOUT_FILENO));
     klx_replay_run(&replay, &inputs, passes, pass_count);
     if (progress.shown)
-        fputs("\r\033[K", stderr);
+        fputs(ERASE_LINE, stderr);
     klx_inputs_free(&inputs);
     return print_problems(&passes[0].findings, paths);
 }

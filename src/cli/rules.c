@@ -1,20 +1,19 @@
+#include <stdio.h>
 #include <unistd.h>
 
 #include "cli.h"
+#include "klaxon/report/diagnostics.h"
 #include "klaxon/report/rules.h"
 
 static enum cli_status show(const struct klx_rule_sources *sources, const char *id)
 {
     struct klx_diagnostics diagnostics = {0};
     char *yaml = klx_ruleset_show(sources, id, &diagnostics);
-    cli_print_diagnostics(&diagnostics);
+    klx_log_diagnostics(&diagnostics);
     klx_diagnostics_free(&diagnostics);
     if (!yaml)
         return CLI_TROUBLE;
-    struct klx_buf text = {0};
-    klx_buf_add_text(&text, yaml);
-    cli_print(&text);
-    klx_buf_free(&text);
+    fputs(yaml, stdout);
     free(yaml);
     return CLI_DONE;
 }

@@ -7,9 +7,10 @@
 #include "klaxon/report/text.h"
 #include "replay.h"
 
+/* The passes over the logs. */
 enum {
-    NEW,
-    OLD
+    NEW, /* with the rules in force */
+    OLD, /* with those of --compare */
 };
 
 /* JSON output holds alerts only, but a rule that may be blind is never passed over. */
@@ -73,6 +74,7 @@ static bool write_page(const char *path, const struct klx_pass *pass)
     return written;
 }
 
+/* False without a `severity_name`. */
 static bool reaches(const struct klx_alerts *alerts, const char *severity_name)
 {
     enum klx_severity least;

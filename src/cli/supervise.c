@@ -44,16 +44,26 @@ static pid_t start(const struct supervisor *supervisor)
     return failure ? 0 : child;
 }
 
-/* Passes signals on until the child ends. As a container's first process it reaps orphans too. */
+/* Whether `child` has ended. As a container's first process we inherit orphans, and reap those. */
+static bool reap(pid_t child, int *status)
+{
+    pid_t ended;
+    do
+        ended = waitpid(-1, status, WNOHANG);
+    while (ended > 0 && ended != child);
+    return ended == child;
+}
+
+/* Passes signals on until the child ends. */
 static void attend(struct supervisor *supervisor, pid_t child)
 {
     int status = 0;
-    for (pid_t ended = 0; ended != child; ended = waitpid(-1, &status, WNOHANG)) {
-        int signal = ended > 0 ? SIGCHLD : sigwaitinfo(&supervisor->signals, NULL);
+    do {
+        int signal = sigwaitinfo(&supervisor->signals, NULL);
         if (signal > 0 && signal != SIGCHLD)
             kill(child, signal);
         supervisor->stopping |= is_stop(signal);
-    }
+    } while (!reap(child, &status));
     if (!supervisor->stopping)
         klx_log(KLX_LOG_ERROR, "%s ended with %s %d and will be started again", supervisor->argv[1],
                 WIFSIGNALED(status) ? "signal" : "status",

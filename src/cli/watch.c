@@ -9,7 +9,7 @@ bool cli_watch_flags(const struct cli_args *args, struct klx_flags *flags)
         return false;
     }
     struct klx_parse_options parse;
-    if (!cli_parse_options(args, &parse))
+    if (!cli_parser_options(args, &parse))
         return false;
 
     struct cli_strings alertmanagers = cli_values(args, "alertmanager");

@@ -6,7 +6,6 @@
 
 #include "config_draft.h"
 #include "klaxon/base/embedded.h"
-#include "klaxon/base/log.h"
 #include "server.h"
 
 extern const struct klx_embedded klx_pack_files[];
@@ -174,8 +173,10 @@ static void load_rules(struct klx_draft *draft, struct klx_stamps *stamps)
     sources.no_builtin_rules |= !draft->builtin_rules;
     /* Whoever drops the pack still wants to hear that klaxon cannot work. */
     struct klx_rule_text own = own_rules();
-    sources.texts.items = &own;
-    sources.texts.count = sources.no_builtin_rules;
+    if (sources.no_builtin_rules) {
+        sources.texts.items = &own;
+        sources.texts.count = 1;
+    }
     config->rules = klx_ruleset_load(&sources, draft->diagnostics);
     free(label_names.items);
 }
@@ -211,6 +212,53 @@ struct klx_config *klx_config_load(const struct klx_flags *flags, const struct k
     return load(draft, stamps);
 }
 
+/* A file that does not parse is judged by its lines, so that a config's are still not quoted. */
+static bool has_key(const struct klx_yaml_file *file, klx_str text, const char *key)
+{
+    if (file) {
+        KLX_EACH (top, *klx_yaml_documents(file)) {
+            if (klx_yaml_get(top, key))
+                return true;
+        }
+        return false;
+    }
+    while (text.len) {
+        klx_str line = klx_str_cut(&text, '\n');
+        if (klx_str_is(klx_str_trim(klx_str_cut(&line, ':')), key))
+            return true;
+    }
+    return false;
+}
+
+static bool has_config_keys(const struct klx_yaml_file *file, klx_str text)
+{
+    static const char *const rule_keys[] = {"rules",     "events", "signals",
+                                            "overrides", "tests",  "alert"};
+    bool may_be_rules = !file;
+    for (size_t i = 0; i < KLX_COUNT(rule_keys); i++)
+        may_be_rules = may_be_rules || has_key(file, text, rule_keys[i]);
+
+    for (const struct klx_yaml_key *key = config_keys; key->name; key++) {
+        bool occurs_in_rules = strcmp(key->name, "labels") == 0 || strcmp(key->name, "node") == 0;
+        if (!(occurs_in_rules && may_be_rules) && has_key(file, text, key->name))
+            return true;
+    }
+    return false;
+}
+
+bool klx_is_config(klx_str bytes)
+{
+    struct klx_buf text = {0};
+    klx_yaml_add_normalised(&text, bytes);
+    struct klx_diagnostics ignored = {0};
+    struct klx_yaml_file *file = klx_yaml_parse("", klx_buf_view(&text), KLX_YAML_SECRET, &ignored);
+    bool is_config = has_config_keys(file, klx_buf_view(&text));
+    klx_yaml_close(file);
+    klx_diagnostics_free(&ignored);
+    klx_buf_free(&text);
+    return is_config;
+}
+
 bool klx_config_check(const char *path, struct klx_diagnostics *diagnostics)
 {
     struct klx_flags flags = {.config = path};
@@ -240,13 +288,4 @@ void klx_config_free(struct klx_config *config)
     klx_ruleset_free(config->rules);
     klx_arena_free(&config->arena);
     free(config);
-}
-
-void klx_config_report(const struct klx_diagnostics *diagnostics)
-{
-    struct klx_buf text = {0};
-    KLX_EACH (diagnostic, *diagnostics)
-        klx_diagnostic_add_text(&text, diagnostic);
-    klx_log_text(klx_buf_view(&text));
-    klx_buf_free(&text);
 }

@@ -67,6 +67,3 @@ struct klx_config {
 struct klx_config *klx_config_load(const struct klx_flags *flags, const struct klx_config *running,
                                    struct klx_stamps *stamps, struct klx_diagnostics *diagnostics);
 void klx_config_free(struct klx_config *config);
-
-/* Logs each mistake and warning. */
-void klx_config_report(const struct klx_diagnostics *diagnostics);

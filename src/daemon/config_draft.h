@@ -11,7 +11,7 @@ struct klx_draft {
     const struct klx_flags *flags;
     const struct klx_config *running;
     struct klx_diagnostics *diagnostics;
-    bool needs_sources;
+    bool needs_sources; /* `check` cannot know whether `watch` will be given a PATH */
 
     bool builtin_rules;
     klx_draft_strings rule_paths;

@@ -2,9 +2,12 @@
 #include "config_draft.h"
 
 static const struct klx_yaml_key receiver_keys[] = {
-    {"alertmanager", false, "alertmanagers"},  {"slack", false, "slack_configs"},
-    {"webhook", false, "webhook_configs"},     {"name", false, NULL},
-    {"match", false, "where matchers filter"}, {0},
+    {"alertmanager", false, "alertmanagers"},
+    {"slack", false, "slack_configs"},
+    {"webhook", false, "webhook_configs"},
+    {"name", false, NULL},
+    {"match", false, "where matchers filter"}, /* an expression on labels */
+    {0},
 };
 
 static const struct klx_yaml_key alertmanager_keys[] = {
@@ -60,9 +63,11 @@ static void read_hook(struct klx_draft *draft, const struct klx_yaml_node *map,
                       struct klx_receiver *receiver)
 {
     const struct klx_yaml_node *url = klx_yaml_get(map, "url");
-    if (!url == !klx_yaml_get(map, "url_file"))
+    const struct klx_yaml_node *url_file = klx_yaml_get(map, "url_file");
+    if ((url && url_file) || (!url && !url_file))
         klx_yaml_fail(map->key, "`%s` needs exactly one of `url` and `url_file`", map->name);
-    receiver->url_count = klx_draft_url(draft, url, &receiver->urls[0]);
+    if (klx_draft_url(draft, url, &receiver->urls[0]))
+        receiver->url_count = 1;
     klx_yaml_duration(klx_yaml_get(map, "remind_every"), &receiver->repeat);
     klx_yaml_bool(klx_yaml_get(map, "send_resolved"), &receiver->send_resolved);
 }
@@ -157,7 +162,7 @@ static void add_from_flags(struct klx_draft *draft)
 }
 
 /* "slack", then "slack-2" and so on. */
-static const char *free_name(struct klx_config *config, enum klx_receiver_kind kind)
+static const char *unused_name(struct klx_config *config, enum klx_receiver_kind kind)
 {
     const char *name = klx_receiver_kind_name(kind);
     for (unsigned number = 2; has_receiver(config, name); number++)
@@ -177,6 +182,6 @@ void klx_draft_receivers(struct klx_draft *draft, const struct klx_yaml_node *li
         klx_yaml_fail(list->key, "there are more than %d receivers", KLX_MOST_RECEIVERS);
     KLX_EACH (entry, config->receivers) {
         if (!entry->receiver.name)
-            entry->receiver.name = free_name(config, entry->receiver.kind);
+            entry->receiver.name = unused_name(config, entry->receiver.kind);
     }
 }

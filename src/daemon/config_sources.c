@@ -154,7 +154,7 @@ static void add_source(struct klx_draft *draft, struct klx_position at,
         klx_labels_set(&source.follow.labels, "component", klx_str_of(component));
 
     KLX_PUSH(config->sources, source);
-    if (!source.probe) {
+    if (!source.probe) { /* the logs come before the probes */
         struct klx_source_config *place = &config->sources.items[config->log_count++];
         memmove(place + 1, place, (config->sources.count - config->log_count) * sizeof source);
         *place = source;

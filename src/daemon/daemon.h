@@ -27,15 +27,28 @@ struct klx_daemon {
     bool caught_up; /* for the first time */
     uint64_t reloads, failed_reloads;
 
-    atomic_bool delivered; /* since the last look; set by the notifier's thread */
-    uint64_t saved_changes;
+    atomic_bool delivered; /* since the last turn; set by the notifier's thread */
+    uint64_t changes_seen; /* alerts fired and resolved, as of the last turn */
     klx_mono review_due, refresh_due, checkpoint_due;
     klx_mono last_review;
-    klx_mono checkpoint_allowed;
+    klx_mono checkpoint_allowed; /* when the next change may be saved */
 };
+
+/* Sets up the sources and klaxon's own origin from `settings` and a sound checkpoint, which may be
+ * empty. The threads must have been started. */
+bool klx_daemon_prepare(struct klx_daemon *daemon, klx_str checkpoint, struct klx_error *error);
+
+/* Reads until a signal says to stop, or until every source is a pipe that has ended. */
+bool klx_daemon_run(struct klx_daemon *daemon, struct klx_error *error);
+
+/* Posts all that fires once more, waits up to `patience` for the receivers, and hands the store a
+ * last checkpoint. */
+void klx_daemon_flush(struct klx_daemon *daemon, klx_duration patience);
 
 void klx_daemon_each_firing(struct klx_daemon *daemon, klx_alert_sink *sink, void *context);
 
-/* The pages, as docs/watch.md describes them. */
+/* Writes the pages that the server has been asked for. */
+void klx_daemon_publish_pages(struct klx_daemon *daemon);
+
+/* Adds the text of /metrics. */
 void klx_daemon_add_metrics(struct klx_daemon *daemon, struct klx_buf *out);
-void klx_daemon_add_alerts(struct klx_daemon *daemon, struct klx_buf *out);

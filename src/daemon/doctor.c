@@ -3,13 +3,13 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "bell.h"
 #include "klaxon/base/clock.h"
 #include "klaxon/base/text.h"
 #include "klaxon/report/text.h"
 #include "reloader.h"
 #include "sources.h"
 #include "store.h"
-#include "worker.h"
 
 /* A pipe that stays open, or a flood, is judged by what it has given by then. */
 #define READ_FOR (30 * KLX_SECOND)
@@ -110,7 +110,7 @@ static void examine_source(struct examination *exam, const struct klx_sources *s
 {
     const struct klx_source_config *source = &exam->config->sources.items[index];
     const struct klx_source_status *status = &sources->statuses[index];
-    if (status->state == KLX_SOURCE_MISSING || status->state == KLX_SOURCE_UNREADABLE)
+    if (klx_source_failing(status))
         add_finding(exam, PROBLEM, source->name, status->why);
     else if (source->probe)
         add_finding(exam, status->latest.code == 200 ? OK : PROBLEM, source->name,
@@ -131,7 +131,7 @@ static void examine_coverage(struct examination *exam, const struct klx_sources 
     klx_buf_add(exam->report, klx_buf_view(&text));
     bool blind = false;
     KLX_EACH (coverage, list)
-        blind |= coverage->level == KLX_COVERAGE_BLIND && !coverage->not_read;
+        blind |= klx_blindness_is_a_problem(coverage);
     exam->problems += blind;
     klx_buf_free(&text);
     free(list.items);
@@ -147,28 +147,31 @@ static bool has_seen_enough(const struct klx_sources *sources)
 {
     for (size_t i = 0; i < sources->config->sources.count; i++) {
         const struct klx_source_status *status = &sources->statuses[i];
-        bool is_stdin = strcmp(sources->config->sources.items[i].name, "-") == 0;
+        bool is_stdin = strcmp(klx_sources_name(sources, i), "-") == 0;
         if (!status->reported || (is_stdin && status->state == KLX_SOURCE_READING))
             return false;
     }
     return klx_follower_caught_up(sources->follower);
 }
 
+static void read_once(struct klx_sources *sources)
+{
+    klx_mono deadline = klx_mono_add(klx_clock_mono(), READ_FOR);
+    while (!has_seen_enough(sources) && !klx_mono_reached(klx_clock_mono(), deadline)) {
+        klx_sources_wait(sources, deadline);
+        klx_sources_step(sources, klx_clock_now());
+    }
+    KLX_EACH (live, sources->origins)
+        klx_live_finish(*live);
+}
+
 static void examine_sources(struct examination *exam, const struct klx_secrets *secrets)
 {
     struct klx_sources sources = {.sink = discard, .bell = klx_bell_new()};
-    struct klx_clocks now = klx_clock_now();
-    klx_mono deadline = klx_mono_add(now.mono, READ_FOR);
     struct klx_error error;
     add_heading(exam, "Sources");
-    if (klx_sources_configure(&sources, exam->config, secrets, now, &error)) {
-        for (; !has_seen_enough(&sources) && !klx_mono_reached(now.mono, deadline);
-             klx_sources_step(&sources, now)) {
-            klx_sources_wait(&sources, deadline);
-            now = klx_clock_now();
-        }
-        KLX_EACH (live, sources.origins)
-            klx_live_finish(*live);
+    if (klx_sources_configure(&sources, exam->config, secrets, klx_clock_now(), &error)) {
+        read_once(&sources);
         for (size_t i = 0; i < exam->config->sources.count; i++)
             examine_source(exam, &sources, i);
         examine_coverage(exam, &sources);
@@ -222,9 +225,10 @@ static void examine_replica(struct examination *exam, const struct klx_receiver 
     if (check.ok && exam->options.send_test) {
         struct klx_alert *alert = test_alert(exam->config);
         check = klx_receiver_send_test(receiver, replica, alert);
-        klx_buf_printf(&text, "; %s%s",
-                       check.ok ? "it took the test alert" : "the test alert failed: ",
-                       check.ok ? "" : check.detail);
+        if (check.ok)
+            klx_buf_add_text(&text, "; it took the test alert");
+        else
+            klx_buf_printf(&text, "; the test alert failed: %s", check.detail);
         klx_alert_free(alert);
     }
     char *subject = klx_format("%s  %s", receiver->name, check.address);
@@ -246,6 +250,16 @@ static void examine_receivers(struct examination *exam, const struct klx_secrets
     }
 }
 
+static void add_total(const struct examination *exam)
+{
+    klx_buf_add_byte(exam->report, '\n');
+    if (exam->problems)
+        klx_add_counted(exam->report, exam->problems, "problem");
+    else
+        klx_buf_add_text(exam->report, "No problems");
+    klx_buf_add_text(exam->report, ".\n");
+}
+
 enum klx_diagnosis klx_doctor(const struct klx_flags *flags, struct klx_doctor_options options,
                               struct klx_buf *report)
 {
@@ -258,10 +272,7 @@ enum klx_diagnosis klx_doctor(const struct klx_flags *flags, struct klx_doctor_o
         examine_sources(&exam, settings.secrets);
         examine_state(&exam);
         examine_receivers(&exam, settings.secrets);
-        klx_buf_add_text(report, exam.problems ? "\n" : "\nNo problems");
-        if (exam.problems)
-            klx_add_counted(report, exam.problems, "problem");
-        klx_buf_add_text(report, ".\n");
+        add_total(&exam);
     }
     klx_settings_free(&settings);
     klx_stamps_free(&stamps);

@@ -10,6 +10,8 @@
 #define ANNOUNCE_EVERY KLX_SECOND
 #define SHORTEST_HISTORY (10 * KLX_SECOND)
 
+#define AT_ONCE ((klx_mono){0})
+
 enum {
     MOST_NOT_UNDERSTOOD = 1000 /* lines in a row */
 };
@@ -42,7 +44,7 @@ static void pass_on(void *context, struct klx_alert *alert, enum klx_change chan
         live->setup.sink(live->setup.context, alert, change);
 }
 
-static void count(struct klx_live *live)
+static void update_stats(struct klx_live *live)
 {
     struct klx_origin_stats before = live->stats, after = klx_origin_stats(live->origin);
     live->stats = after;
@@ -94,7 +96,7 @@ void klx_live_resume(struct klx_live *live, const struct klx_live_setup *setup)
     }
     klx_buf_free(&live->suspended);
     live->stats = klx_origin_stats(live->origin);
-    live->due = (klx_mono){0};
+    live->due = AT_ONCE;
 }
 
 void klx_live_expect_bytes(struct klx_live *live, struct klx_clocks now)
@@ -115,7 +117,7 @@ void klx_live_bytes(struct klx_live *live, klx_str bytes, struct klx_clocks now)
     struct klx_parser *parser = klx_origin_parser(live->origin);
     klx_parser_set_now(parser, now.wall);
     klx_parser_write(parser, bytes);
-    count(live);
+    update_stats(live);
 
     live->history_left -= KLX_MIN(live->history_left, bytes.len);
     live->last_data = now.mono;
@@ -126,14 +128,15 @@ void klx_live_bytes(struct klx_live *live, klx_str bytes, struct klx_clocks now)
 void klx_live_file_ended(struct klx_live *live)
 {
     klx_parser_end_file(klx_origin_parser(live->origin));
-    count(live);
-    live->due = live->behind ? live->due : (klx_mono){0};
+    update_stats(live);
+    if (!live->behind)
+        live->due = AT_ONCE;
 }
 
 void klx_live_at_end(struct klx_live *live, klx_time modified, struct klx_clocks now)
 {
     live->holding = klx_parser_pause(klx_origin_parser(live->origin));
-    count(live);
+    update_stats(live);
 
     /* What was there before klaxon looked is as old as its file says. The records' own times would
      * not do, because their zone may be a guess. */
@@ -141,15 +144,15 @@ void klx_live_at_end(struct klx_live *live, klx_time modified, struct klx_clocks
         live->last_data = klx_mono_add(now.mono, modified - now.wall);
     live->caught_up = true;
     live->behind = false;
-    live->due = (klx_mono){0};
+    live->due = AT_ONCE;
 }
 
 void klx_live_feed(struct klx_live *live, struct klx_event *event, struct klx_clocks now)
 {
     klx_origin_feed(live->origin, event);
-    count(live);
+    update_stats(live);
     live->last_data = now.mono;
-    live->due = (klx_mono){0};
+    live->due = AT_ONCE;
 }
 
 static void tick_behind(struct klx_live *live, klx_mono now)
@@ -174,7 +177,7 @@ static void tick_at_end(struct klx_live *live, klx_mono now)
 {
     if (live->holding && klx_mono_since(now, live->last_data) >= SLACK) {
         klx_parser_flush(klx_origin_parser(live->origin));
-        count(live);
+        update_stats(live);
         live->holding = false;
     }
     /* Lines that give no event do not count, or a stream of them would stop the clock. */
@@ -199,15 +202,19 @@ static void tick_at_end(struct klx_live *live, klx_mono now)
 
 void klx_live_tick(struct klx_live *live, struct klx_clocks now)
 {
-    if (klx_mono_reached(now.mono, live->due))
-        (live->behind ? tick_behind : tick_at_end)(live, now.mono);
+    if (!klx_mono_reached(now.mono, live->due))
+        return;
+    if (live->behind)
+        tick_behind(live, now.mono);
+    else
+        tick_at_end(live, now.mono);
 }
 
 void klx_live_finish(struct klx_live *live)
 {
     klx_parser_end_file(klx_origin_parser(live->origin));
     klx_parser_flush(klx_origin_parser(live->origin));
-    count(live);
+    update_stats(live);
     live->in_history = false;
     klx_origin_announce(live->origin);
 }

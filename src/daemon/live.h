@@ -14,7 +14,7 @@ struct klx_live_setup {
     void *context;
 };
 
-/* Its owner uses the fields down to `own_labels`, and may read `in_history` and `due`. */
+/* Its owner may read the first group of fields, `in_history` and `due`, and sets the second. */
 struct klx_live {
     char *key;
     struct klx_origin *origin;     /* NULL while it is suspended */
@@ -62,6 +62,7 @@ void klx_live_bytes(struct klx_live *live, klx_str bytes, struct klx_clocks now)
 void klx_live_file_ended(struct klx_live *live);
 void klx_live_at_end(struct klx_live *live, klx_time modified, struct klx_clocks now);
 
+/* Feeds an event that no log holds: a probe's, or klaxon's own. */
 void klx_live_feed(struct klx_live *live, struct klx_event *event, struct klx_clocks now);
 
 /* Does what is due, and sets `due` to when something next will be. */

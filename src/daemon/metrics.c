@@ -1,11 +1,7 @@
-/* /metrics, in Prometheus's text format, and /alerts. Every label value comes from the config or
- * the rules, never from a log, so the number of series is bounded. */
+/* /metrics, in Prometheus's text format. Every label value comes from the config or the rules,
+ * never from a log, so the number of series is bounded. */
 #include "daemon.h"
 #include "klaxon/base/text.h"
-
-enum {
-    MOST_ALERTS_LISTED = 1000
-};
 
 struct exposition {
     struct klx_buf *out;
@@ -48,6 +44,16 @@ static void add_sample(struct exposition *page, double value, const char *const 
     add_sample(page, (double)(value), (const char *const[]){__VA_ARGS__, NULL})
 #define SINGLE(page, name, help, value) (family(page, name, help), SAMPLE(page, value, NULL))
 
+static klx_time newest_event(const struct klx_sources *sources, size_t index)
+{
+    klx_time newest = 0;
+    KLX_EACH (live, sources->origins) {
+        if ((*live)->source == index)
+            newest = KLX_MAX(newest, (*live)->stats.last);
+    }
+    return newest;
+}
+
 static void add_sources(struct exposition *page, const struct klx_sources *sources)
 {
     const struct klx_source_config *configs = sources->config->sources.items;
@@ -63,9 +69,7 @@ static void add_sources(struct exposition *page, const struct klx_sources *sourc
     family(page, "klaxon_last_event_timestamp_seconds",
            "The time in the newest record read since the last start or reload.");
     for (size_t i = 0; i < count; i++) {
-        klx_time newest = 0;
-        KLX_EACH (live, sources->origins)
-            newest = KLX_MAX(newest, (*live)->source == i ? (*live)->stats.last : 0);
+        klx_time newest = newest_event(sources, i);
         if (newest)
             SAMPLE(page, klx_duration_seconds(newest), "source", configs[i].name);
     }
@@ -102,17 +106,17 @@ static void add_following(struct exposition *page, const struct klx_sources *sou
            stats.journal_restarts);
 }
 
-struct census {
+struct tally {
     const struct klx_coverage_list *alerts;
-    uint64_t *firing;
+    uint64_t *firing; /* for each of them */
 };
 
 static void count_alert(void *context, struct klx_alert *alert, enum klx_change change)
 {
     (void)change;
-    const struct census *census = context;
-    for (size_t i = 0; i < census->alerts->count; i++)
-        census->firing[i] += strcmp(census->alerts->items[i].alert, klx_alert_name(alert)) == 0;
+    const struct tally *tally = context;
+    for (size_t i = 0; i < tally->alerts->count; i++)
+        tally->firing[i] += strcmp(tally->alerts->items[i].alert, klx_alert_name(alert)) == 0;
     klx_alert_free(alert);
 }
 
@@ -120,22 +124,23 @@ static void count_alert(void *context, struct klx_alert *alert, enum klx_change 
 static void add_alerts(struct exposition *page, struct klx_daemon *daemon)
 {
     struct klx_coverage_list alerts = klx_sources_coverage(&daemon->sources);
-    struct census census = {&alerts, klx_alloc(alerts.count, sizeof *census.firing)};
-    klx_daemon_each_firing(daemon, count_alert, &census);
+    struct tally tally = {&alerts, klx_alloc(alerts.count, sizeof *tally.firing)};
+    klx_daemon_each_firing(daemon, count_alert, &tally);
 
     family(page, "klaxon_alerts_firing", "Alerts that fire now.");
     for (size_t i = 0; i < alerts.count; i++)
-        SAMPLE(page, census.firing[i], "alert", alerts.items[i].alert);
+        SAMPLE(page, tally.firing[i], "alert", alerts.items[i].alert);
     family(page, "klaxon_rule_coverage", "How much of its fault an alert can see. Always 1.");
     KLX_EACH (coverage, alerts)
         SAMPLE(page, 1, "alert", coverage->alert, "coverage",
                coverage->not_read ? "not_read" : klx_coverage_level_name(coverage->level));
     SINGLE(page, "klaxon_alerts_fired_total", "Episodes that began.", daemon->router.fired);
     SINGLE(page, "klaxon_alerts_resolved_total", "Episodes that ended.", daemon->router.resolved);
-    free(census.firing);
+    free(tally.firing);
     free(alerts.items);
 }
 
+/* In these two, `value` is an expression in `receiver` or in `replica`. */
 #define PER_RECEIVER(page, receivers, metric, help, value)   \
     do {                                                     \
         family(page, metric, help);                          \
@@ -215,27 +220,4 @@ void klx_daemon_add_metrics(struct klx_daemon *daemon, struct klx_buf *out)
     add_delivery(page, daemon->router.notifier);
     if (daemon->store)
         add_state(page, daemon->store);
-}
-
-struct listing {
-    struct klx_json json;
-    size_t count;
-};
-
-static void list_alert(void *context, struct klx_alert *alert, enum klx_change change)
-{
-    (void)change;
-    struct listing *listing = context;
-    if (listing->count++ < MOST_ALERTS_LISTED)
-        klx_alert_write_json(&listing->json, alert, "firing");
-    klx_alert_free(alert);
-}
-
-void klx_daemon_add_alerts(struct klx_daemon *daemon, struct klx_buf *out)
-{
-    struct listing listing = {.json = {.out = out}};
-    klx_json_open(&listing.json, '[');
-    klx_daemon_each_firing(daemon, list_alert, &listing);
-    klx_json_close(&listing.json, ']');
-    klx_buf_add_byte(out, '\n');
 }

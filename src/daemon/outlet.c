@@ -15,8 +15,7 @@ struct klx_outlet {
     uint64_t dropped;
 };
 
-/* Returns what could not be written. Whoever shares the descriptor may have made it non-blocking.
- */
+/* Returns what could not be written. Another process may have made `fd` non-blocking. */
 static klx_str write_patiently(int fd, klx_str bytes)
 {
     while (bytes.len) {

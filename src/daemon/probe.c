@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "bell.h"
 #include "klaxon/base/clock.h"
 #include "worker.h"
 

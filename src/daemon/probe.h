@@ -16,8 +16,7 @@ struct klx_sample {
 
 struct klx_probe;
 
-/* Borrows `config` and the bytes of `credentials` until it is stopped. Rings `bell` at each sample.
- */
+/* Borrows `config` and `credentials` until it is stopped. Rings `bell` at each sample. */
 struct klx_probe *klx_probe_start(const struct klx_probe_config *config,
                                   struct klx_credentials credentials, int bell);
 

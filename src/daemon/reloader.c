@@ -1,6 +1,8 @@
 #include "reloader.h"
 
+#include "bell.h"
 #include "klaxon/base/clock.h"
+#include "klaxon/report/diagnostics.h"
 #include "worker.h"
 
 /* A few stat() calls this often cost less than the code to follow symlinks with inotify would be
@@ -44,7 +46,7 @@ static struct klx_settings read_all(const struct klx_flags *flags, const struct 
     if (!settings.secrets)
         klx_settings_free(&settings);
     settings.problem = first_mistake(&diagnostics);
-    klx_config_report(&diagnostics);
+    klx_log_diagnostics(&diagnostics);
 
     /* A token must go on being renewed while a rule file is broken. */
     if (settings.problem && running)
@@ -81,10 +83,13 @@ static void reload(struct klx_reloader *reloader)
     reloader->news = news;
     reloader->has_news = true;
     klx_bell_ring(reloader->bell);
+
+    /* A further reading must not overwrite this one before the loop has taken it. */
     while (reloader->has_news && !reloader->worker.stopping)
         klx_worker_wait(&reloader->worker, KLX_MONO_NEVER);
 }
 
+/* Reloads when asked to, or at the first look at which files that were changing stand still. */
 static void watch_files(void *context)
 {
     struct klx_reloader *reloader = context;

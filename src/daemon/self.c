@@ -19,7 +19,7 @@ enum kind {
 
 static const struct {
     const char *opens, *closes; /* the `name` of the events */
-    bool logged;                /* here; the others are where they arise */
+    bool logged;                /* by this file; the others are logged where they arise */
 } kinds[KINDS] = {
     [HEARTBEAT] = {"heartbeat_on", "heartbeat_off", false},
     [CONFIG_INVALID] = {"config_invalid", "config_valid", false},
@@ -65,7 +65,8 @@ static struct klx_condition *find(const struct klx_self *self, enum kind kind, c
     return NULL;
 }
 
-/* The first message of a review stands. */
+/* Notes that a condition holds, and tells the rules if that is news. If it is noted twice in one
+ * review, the first message stands. */
 static void holds(const struct review *review, enum kind kind, const char *subject,
                   const char *message)
 {
@@ -102,10 +103,10 @@ static void review_sources(const struct review *review)
     const struct klx_sources *sources = review->facts->sources;
     for (size_t i = 0; i < sources->config->sources.count; i++) {
         const struct klx_source_status *status = &sources->statuses[i];
-        const char *name = sources->config->sources.items[i].name;
+        const char *name = klx_sources_name(sources, i);
         if (!status->reported)
             stays_as_it_was(review, SOURCE_MISSING, name);
-        else if (status->state == KLX_SOURCE_MISSING || status->state == KLX_SOURCE_UNREADABLE)
+        else if (klx_source_failing(status))
             holds(review, SOURCE_MISSING, name, status->why);
     }
 }
@@ -118,16 +119,10 @@ static void review_understanding(const struct review *review)
         if (!complaint)
             continue;
         char *message = klx_format("the log %s is not understood: %s", (*live)->key, complaint);
-        holds(review, SOURCE_NOT_UNDERSTOOD, sources->config->sources.items[(*live)->source].name,
-              message);
+        holds(review, SOURCE_NOT_UNDERSTOOD, klx_sources_name(sources, (*live)->source), message);
         free(message);
         free(complaint);
     }
-}
-
-static bool is_blind(const struct klx_coverage *coverage)
-{
-    return coverage->level == KLX_COVERAGE_BLIND && !coverage->not_read;
 }
 
 static void review_coverage(const struct review *review)
@@ -137,7 +132,7 @@ static void review_coverage(const struct review *review)
     KLX_EACH (signal, review->facts->sources->config->rules->signals) {
         klx_buf_rewind(&message, 0);
         KLX_EACH (coverage, list) {
-            if (is_blind(coverage) && strcmp(coverage->signal, signal->name) == 0)
+            if (klx_blindness_is_a_problem(coverage) && strcmp(coverage->signal, signal->name) == 0)
                 klx_buf_printf(&message, "%s%s", message.len ? ", " : "", coverage->alert);
         }
         if (!message.len)

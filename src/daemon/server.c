@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "bell.h"
 #include "klaxon/base/clock.h"
 #include "klaxon/base/log.h"
 #include "worker.h"

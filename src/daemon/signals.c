@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "bell.h"
 #include "klaxon/base/alloc.h"
 #include "klaxon/base/clock.h"
 #include "worker.h"

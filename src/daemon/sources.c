@@ -3,9 +3,9 @@
 #include <poll.h>
 #include <sys/stat.h>
 
+#include "bell.h"
 #include "klaxon/base/clock.h"
 #include "klaxon/pipeline/coverage.h"
-#include "worker.h"
 
 enum {
     MOST_SAVED_ORIGINS = 4096,
@@ -90,13 +90,20 @@ static struct klx_live_setup common_setup(const struct klx_sources *sources)
     };
 }
 
+/* Adds `labels` but for those that `source` drops. */
+static void merge_undropped(struct klx_labels *out, const struct klx_labels *labels,
+                            const struct klx_source *source)
+{
+    klx_labels_merge(out, labels);
+    for (size_t i = 0; i < source->drop_label_count; i++)
+        klx_labels_set(out, source->drop_labels[i], KLX_STR(""));
+}
+
 static void resume(struct klx_sources *sources, struct klx_live *live, size_t index)
 {
     const struct klx_source_config *source = &sources->config->sources.items[index];
     struct klx_labels labels = {0};
-    klx_labels_merge(&labels, &sources->config->labels);
-    for (size_t i = 0; i < source->follow.drop_label_count; i++)
-        klx_labels_set(&labels, source->follow.drop_labels[i], KLX_STR(""));
+    merge_undropped(&labels, &sources->config->labels, &source->follow);
     klx_labels_merge(&labels, &live->own_labels);
 
     struct klx_live_setup setup = common_setup(sources);
@@ -108,6 +115,7 @@ static void resume(struct klx_sources *sources, struct klx_live *live, size_t in
     klx_labels_free(&labels);
 }
 
+/* Resolves its alerts and frees it. One that is suspended is resumed first, to learn what fires. */
 static void let_go(struct klx_sources *sources, struct klx_live *live)
 {
     if (!live->origin) {
@@ -127,6 +135,7 @@ static void *on_appeared(void *context, const struct klx_labels *labels, const c
                          bool resumed)
 {
     struct klx_sources *sources = context;
+    /* Files that are read from their start would count twice in the state from before. */
     struct klx_live *outdated = resumed ? NULL : find_origin(sources, key);
     if (outdated && !outdated->origin)
         let_go(sources, outdated);
@@ -137,7 +146,7 @@ static void *on_appeared(void *context, const struct klx_labels *labels, const c
     klx_live_expect_bytes(live, sources->now);
     if (sources->starting && !live->ever_understood &&
         has_history(sources, &sources->config->sources.items[index].follow))
-        klx_live_begin_history(live, 0, sources->now);
+        klx_live_begin_history(live, 0, sources->now); /* take_first_step() measures it */
     sources->moved = true;
     return live;
 }
@@ -186,6 +195,19 @@ static void on_source_changed(void *context, size_t index, enum klx_source_state
     }
 }
 
+/* It finds the origins that exist already. Only afterwards is it known how much each has left. */
+static void take_first_step(struct klx_sources *sources)
+{
+    sources->starting = true;
+    klx_follower_step(sources->follower, sources->now.mono);
+    sources->starting = false;
+    KLX_EACH (live, sources->origins) {
+        if ((*live)->in_history)
+            klx_live_begin_history(*live, klx_follower_lag(sources->follower, (*live)->key),
+                                   sources->now);
+    }
+}
+
 static bool start_follower(struct klx_sources *sources, struct klx_error *error)
 {
     const struct klx_config *config = sources->config;
@@ -209,18 +231,11 @@ static bool start_follower(struct klx_sources *sources, struct klx_error *error)
         return false;
     if (sources->positions.len &&
         !klx_follower_load(sources->follower, klx_buf_view(&sources->positions)))
-        sources->familiar.count = 0;
+        sources->familiar.count = 0; /* all is read again, and so must count as history */
     klx_buf_free(&sources->positions);
 
     forget_removed_sources(sources);
-    sources->starting = true;
-    klx_follower_step(sources->follower, sources->now.mono);
-    sources->starting = false;
-    KLX_EACH (live, sources->origins) {
-        if ((*live)->in_history)
-            klx_live_begin_history(*live, klx_follower_lag(sources->follower, (*live)->key),
-                                   sources->now);
-    }
+    take_first_step(sources);
     return true;
 }
 
@@ -239,9 +254,7 @@ static void start_probe(struct klx_sources *sources, size_t index,
 {
     const struct klx_source_config *source = &sources->config->sources.items[index];
     struct klx_labels labels = {0};
-    klx_labels_merge(&labels, &source->follow.labels);
-    for (size_t i = 0; i < source->follow.drop_label_count; i++)
-        klx_labels_set(&labels, source->follow.drop_labels[i], KLX_STR(""));
+    merge_undropped(&labels, &source->follow.labels, &source->follow);
 
     struct klx_source_status *status = &sources->statuses[index];
     status->origin = add_origin(sources, source->name, &labels);
@@ -259,6 +272,7 @@ static void free_statuses(struct klx_sources *sources)
     free(sources->statuses);
 }
 
+/* A source that keeps its name keeps its status and its counters. Every probe is stopped. */
 static void change_config(struct klx_sources *sources, const struct klx_config *config)
 {
     const struct klx_config *old = sources->config;
@@ -268,6 +282,8 @@ static void change_config(struct klx_sources *sources, const struct klx_config *
             if (strcmp(old->sources.items[from].name, config->sources.items[to].name) != 0)
                 continue;
             statuses[to] = sources->statuses[from];
+            statuses[to].probe = NULL;
+            statuses[to].origin = NULL;
             sources->statuses[from].why = NULL;
         }
     }
@@ -291,6 +307,8 @@ bool klx_sources_configure(struct klx_sources *sources, const struct klx_config 
     /* A follower that stays keeps its open files, which may have been deleted since. */
     if (!same_logs && !start_follower(sources, error))
         return false;
+
+    /* What is still suspended now belongs to a follower that stayed, or to no source any more. */
     for (size_t i = sources->origins.count; i-- > 0;) {
         struct klx_live *live = sources->origins.items[i];
         if (live->origin)
@@ -303,8 +321,8 @@ bool klx_sources_configure(struct klx_sources *sources, const struct klx_config 
     return true;
 }
 
-/* Any other answer than these, and the lack of one, is news of the API server and up to the rules.
- */
+/* 401, 403 and 404 show that the probe is set up wrongly. Any other answer, and the lack of one, is
+ * news of the API server and up to the rules. */
 static void judge_answer(struct klx_sources *sources, size_t index)
 {
     struct klx_source_status *status = &sources->statuses[index];
@@ -312,20 +330,23 @@ static void judge_answer(struct klx_sources *sources, size_t index)
     status->forbidden = code == 403 ? status->forbidden + 1 : 0;
     if (code != 401 && code != 403 && code != 404) {
         on_source_changed(sources, index, KLX_SOURCE_READING, NULL);
-    } else if (code != 403 || !status->reported || status->forbidden > FORBIDDEN_WHILE_STARTING) {
-        char *why = klx_format(
-            "%s: answers %d; %s", sources->config->sources.items[index].name, code,
-            code == 404 ? "check the URL"
-                        : "give the probe a `token_file` or a `cert_file` that may get it");
-        on_source_changed(sources, index, KLX_SOURCE_UNREADABLE, why);
-        free(why);
+        return;
     }
+    if (code == 403 && status->reported && status->forbidden <= FORBIDDEN_WHILE_STARTING)
+        return;
+
+    const char *cure = code == 404
+                           ? "check the URL"
+                           : "give the probe a `token_file` or a `cert_file` that may get it";
+    char *why = klx_format("%s: answers %d; %s", klx_sources_name(sources, index), code, cure);
+    on_source_changed(sources, index, KLX_SOURCE_UNREADABLE, why);
+    free(why);
 }
 
 static void take_samples(struct klx_sources *sources, size_t index)
 {
     struct klx_source_status *status = &sources->statuses[index];
-    const char *url = sources->config->sources.items[index].name;
+    const char *url = klx_sources_name(sources, index);
     while (klx_probe_take(status->probe, &status->latest)) {
         struct klx_event event;
         klx_sample_event(&status->latest, url, &event);

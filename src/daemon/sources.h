@@ -1,5 +1,4 @@
-/* All that is being watched: the follower of the logs, the probes, and an origin for each stream.
- */
+/* All that is being watched: the follower of the logs, the probes, and their origins. */
 #pragma once
 
 #include "klaxon/model/coverage.h"
@@ -61,9 +60,26 @@ void klx_sources_wait(const struct klx_sources *sources, klx_mono deadline);
 /* Whether every source is a pipe that has ended. */
 bool klx_sources_ended(const struct klx_sources *sources);
 
+static inline const char *klx_sources_name(const struct klx_sources *sources, size_t index)
+{
+    return sources->config->sources.items[index].name;
+}
+
+/* Whether some or all of a source cannot be read. Its `why` says more. */
+static inline bool klx_source_failing(const struct klx_source_status *status)
+{
+    return status->state == KLX_SOURCE_MISSING || status->state == KLX_SOURCE_UNREADABLE;
+}
+
 void klx_sources_each_firing(struct klx_sources *sources, klx_alert_sink *sink, void *context);
 
 /* Release the list with free(list.items). */
 struct klx_coverage_list klx_sources_coverage(const struct klx_sources *sources);
+
+/* Whether an alert is blind although its log is read. Not to read a log may be meant. */
+static inline bool klx_blindness_is_a_problem(const struct klx_coverage *coverage)
+{
+    return coverage->level == KLX_COVERAGE_BLIND && !coverage->not_read;
+}
 
 void klx_sources_free(struct klx_sources *sources);

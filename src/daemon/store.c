@@ -48,7 +48,7 @@ struct klx_store {
     struct klx_store_stats stats;
 };
 
-static void make_directories(const char *path)
+static void make_parents(const char *path)
 {
     char *part = klx_strdup(path);
     for (char *slash = part; (slash = strchr(slash + 1, '/'));) {
@@ -99,7 +99,7 @@ static void set_aside(struct klx_store *store)
  * that has no locks goes without. */
 static enum outcome claim(struct klx_store *store, struct klx_buf *saved, struct klx_error *error)
 {
-    make_directories(store->path);
+    make_parents(store->path);
     int fd = -1;
     if (mkdir(store->path, 0700) == 0 || errno == EEXIST)
         fd = open(store->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -205,7 +205,7 @@ static enum outcome claim_at_start(struct klx_store *store, struct klx_buf *save
     }
 }
 
-static void keep(void *context)
+static void keep_writing(void *context)
 {
     struct klx_store *store = context;
     struct klx_worker *worker = &store->worker;
@@ -236,7 +236,7 @@ struct klx_store *klx_store_open(const char *directory, struct klx_buf *saved,
     store->path = klx_strdup(directory);
     store->directory = -1;
     klx_fail(&store->opening_error, "%s: does not answer", directory);
-    klx_worker_start(&store->worker, "checkpoint", keep, store);
+    klx_worker_start(&store->worker, "checkpoint", keep_writing, store);
 
     klx_mono deadline = klx_mono_add(klx_clock_mono(), PATIENCE_AT_START);
     pthread_mutex_lock(&store->worker.lock);
@@ -317,7 +317,8 @@ bool klx_store_examine(const char *directory, struct klx_error *finding)
     if (access(directory, R_OK | W_OK | X_OK) != 0) {
         if (errno != ENOENT || !can_be_created(directory))
             return klx_fail_errno(finding, "cannot be written");
-        return !klx_fail(finding, "will be created");
+        snprintf(finding->text, sizeof finding->text, "will be created");
+        return true;
     }
     struct klx_buf saved;
     enum klx_checkpoint_verdict verdict;

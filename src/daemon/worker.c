@@ -1,7 +1,6 @@
 #include "worker.h"
 
 #include <errno.h>
-#include <sys/eventfd.h>
 
 #include "klaxon/base/alloc.h"
 
@@ -19,9 +18,11 @@ void klx_cond_init(pthread_cond_t *cond)
 
 bool klx_cond_wait_until(pthread_cond_t *cond, pthread_mutex_t *lock, klx_mono deadline)
 {
-    if (deadline.ns == KLX_NEVER)
-        return pthread_cond_wait(cond, lock) ==
-               0; /* NOLINT(*-con36-c,*-con54-cpp,bugprone-spur*) */
+    if (deadline.ns == KLX_NEVER) {
+        /* NOLINTNEXTLINE(*-con36-c,*-con54-cpp,bugprone-spurious*): the callers loop */
+        pthread_cond_wait(cond, lock);
+        return true;
+    }
     struct timespec until = {deadline.ns / KLX_SECOND, deadline.ns % KLX_SECOND};
     return pthread_cond_timedwait(cond, lock, &until) != ETIMEDOUT;
 }
@@ -83,23 +84,4 @@ bool klx_worker_stop(struct klx_worker *worker, klx_mono deadline)
     pthread_cond_destroy(&worker->changed);
     pthread_mutex_destroy(&worker->lock);
     return true;
-}
-
-int klx_bell_new(void)
-{
-    int bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (bell < 0)
-        klx_out_of_memory();
-    return bell;
-}
-
-void klx_bell_ring(int bell)
-{
-    eventfd_write(bell, 1);
-}
-
-void klx_bell_clear(int bell)
-{
-    eventfd_t rings;
-    eventfd_read(bell, &rings);
 }

@@ -38,8 +38,3 @@ void klx_cond_init(pthread_cond_t *cond);
 
 /* False once `deadline` has passed. */
 bool klx_cond_wait_until(pthread_cond_t *cond, pthread_mutex_t *lock, klx_mono deadline);
-
-/* A descriptor that klx_bell_ring() makes readable, from any thread, until klx_bell_clear(). */
-int klx_bell_new(void);
-void klx_bell_ring(int bell);
-void klx_bell_clear(int bell);

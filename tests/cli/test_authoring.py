@@ -116,3 +116,10 @@ def test_explain_counts_each_clause_with_an_example(klaxon):
 def test_explain_says_how_near_a_threshold_was(klaxon):
     output = klaxon.run("explain", "EtcdTransactionSlow", "-", stdin=transaction(0, 669)).stdout
     assert output.endswith("got past `duration > 1s`; the nearest had 669ms.\n")
+
+
+@pytest.mark.parametrize("rule", ["ErrorRateSurge", "NewErrorPattern"])
+def test_explain_says_when_a_log_is_too_short_to_learn_from(klaxon, rule):
+    log = "".join(failure(second) for second in range(100))
+    words = " ".join(klaxon.run("explain", rule, "-", stdin=log).stdout.split())
+    assert "it first learns for 1h30m, and the log is shorter" in words

@@ -62,6 +62,18 @@ def test_rules_can_be_piped_in(klaxon):
     assert "1 rule " in klaxon.run("check", "-", stdin=RULE).stdout
 
 
+@pytest.mark.parametrize(
+    "text, kind",
+    [
+        ("heartbeat: true", "config"),
+        ("labels: {a: b}", "config"),
+        (RULE + "    labels: {}", "rule"),
+    ],
+)
+def test_a_config_is_told_from_rules_by_its_keys(klaxon, text, kind):
+    assert f"OK: 1 {kind} file" in klaxon.run("check", klaxon.write("a.yaml", text)).stdout
+
+
 @pytest.mark.parametrize("mistake", ["listn: x", "listen: [x"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_config_is_checked_as_one_and_never_quoted(klaxon, mistake, encoding):

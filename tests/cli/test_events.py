@@ -5,7 +5,7 @@ from support.lines import failing_open, klog, stamp, transaction
 LOG = transaction(1, 933) + transaction(2, 1500) + failing_open(3) + klog(4, '"Done" n="a b"')
 
 
-def test_json_has_every_field_in_the_units_of_the_design(klaxon):
+def test_json_has_every_field_with_durations_in_seconds(klaxon):
     first, _ = klaxon.json("events", "--event", "etcd_txn", "-", stdin=LOG)
     expected = {"event": "etcd_txn", "time": stamp(1), "duration": 0.933, "resource": "leases"}
     assert expected.items() <= first.items()

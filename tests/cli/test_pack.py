@@ -46,7 +46,7 @@ def test_alerts_fit_kube_prometheus_stack():
         assert rule["labels"]["severity"] in ("warning", "critical")
 
 
-def test_the_example_shows_the_three_founding_alerts(klaxon):
+def test_the_example_shows_its_three_alerts_in_order(klaxon):
     alerts = klaxon.json("scan", ROOT / "examples/incident.log")
     assert [alert["alert"] for alert in alerts] == [
         "EtcdTransactionSlow",

@@ -199,10 +199,3 @@ def test_a_flood_of_patterns_leaves_room_for_errors_and_is_reported(klaxon):
     assert len(rows) == 15001
     assert json.loads(rows[0])["pattern"] == "the one error"
     assert "records left out: 10" in done.stderr
-
-
-def test_explain_says_when_a_log_is_too_short_to_learn_from(klaxon):
-    log = write(klaxon, "a.log", lines(range(100), "E", "error {}"))
-    for rule in ("ErrorRateSurge", "NewErrorPattern"):
-        words = " ".join(klaxon.run("explain", rule, log).stdout.split())
-        assert "it first learns for 1h30m, and the log is shorter" in words

@@ -31,7 +31,7 @@ def faults(start):
     return "".join(lines)
 
 
-def test_the_founding_alerts_arrive_and_resolve(tmp_path):
+def test_the_packs_alerts_arrive_and_resolve_only_once_it_is_calm(tmp_path):
     def paged(status):
         return {alert["labels"]["alertname"] for alert in alertmanager.notified(status)}
 

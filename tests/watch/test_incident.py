@@ -6,7 +6,7 @@ from support.alertmanager import Alertmanager
 from support.daemon import Daemon, append
 from support.program import ROOT
 
-FOUNDING = ["EtcdTransactionSlow", "WebhookFailingOpen", "KubeSystemNamespaceMissing"]
+ALERTS = ["EtcdTransactionSlow", "WebhookFailingOpen", "KubeSystemNamespaceMissing"]
 
 
 def by_minute(log):
@@ -21,7 +21,7 @@ def episodes(alerts):
     return sorted((a["alert"], a["starts_at"], a["ends_at"], a["count"]) for a in alerts)
 
 
-def test_the_founding_alerts_reach_a_person_and_resolve(tmp_path, klaxon, receiver):
+def test_watch_delivers_the_episodes_that_scan_finds_in_the_example(tmp_path, klaxon, receiver):
     log, slack = klaxon.write("kube-apiserver.log", ""), receiver
 
     def told(status, name):
@@ -36,7 +36,7 @@ def test_the_founding_alerts_reach_a_person_and_resolve(tmp_path, klaxon, receiv
                 daemon.wait_for_metric("klaxon_read_bytes_total", log.stat().st_size)
                 firing = [alert["alert"] for alert in daemon.firing()]
                 daemon.wait_for(lambda: all(told("firing", name) for name in firing), "a page")
-            daemon.wait_for(lambda: all(told("resolved", name) for name in FOUNDING), "resolves")
-        assert all(told("firing", name) for name in FOUNDING)
+            daemon.wait_for(lambda: all(told("resolved", name) for name in ALERTS), "resolves")
+        assert all(told("firing", name) for name in ALERTS)
 
     assert episodes(daemon.alerts(status="resolved")) == episodes(klaxon.json("scan", log))

@@ -21,6 +21,9 @@ struct klx_flags {
     int year; /* or 0 */
 };
 
+/* Whether a file's bytes are meant as a config and not as rules, even if they do not parse. */
+bool klx_is_config(klx_str bytes);
+
 /* Validates a config file and its `rule_files`. The logs and secret files that it names need not
  * exist, and no line of it is quoted. False if there was a mistake. */
 bool klx_config_check(const char *path, struct klx_diagnostics *diagnostics);

@@ -1,12 +1,12 @@
 /* What a test of the binary could only show by waiting for a minute. */
 #include <unistd.h>
 
+#include "bell.h"
 #include "klaxon/base/clock.h"
 #include "klaxon/base/log.h"
 #include "klaxon/notify/http.h"
 #include "server.h"
 #include "unit.h"
-#include "worker.h"
 
 static struct klx_server *server;
 static char *origin;

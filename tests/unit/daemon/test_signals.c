@@ -3,9 +3,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bell.h"
 #include "signals.h"
 #include "unit.h"
-#include "worker.h"
 
 static void sighup_is_taken_once(void **state)
 {

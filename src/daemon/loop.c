@@ -1,0 +1,258 @@
+/* The reading loop: what is done in each turn, and when the next is due. */
+#include "checkpoint.h"
+#include "daemon.h"
+#include "klaxon/base/clock.h"
+#include "klaxon/base/log.h"
+#include "klaxon/report/style.h"
+
+/* A start counts as over by then even if a flood keeps the logs from being read to their end. */
+#define CATCH_UP_WITHIN (20 * KLX_SECOND)
+
+#define REVIEW_EVERY KLX_SECOND                /* at most, while things happen */
+#define REVIEW_OUTBOXES_EVERY (5 * KLX_SECOND) /* a failed delivery rings no bell */
+
+/* Checkpoints share a disk with etcd. Reading alone is worth one only now and then, since it can be
+ * done again, and the larger they are the rarer they come. */
+#define CHECKPOINT_READING_AFTER KLX_MINUTE
+#define CHECKPOINT_GAP KLX_SECOND /* on average */
+#define CHECKPOINT_GAP_PER_BYTE (10 * KLX_MICROSECOND)
+
+/* A message is repeated after a crash until its delivery has been saved, so that checkpoint must
+ * not have to wait behind the one for the alert itself. */
+enum {
+    CHECKPOINTS_IN_A_ROW = 3
+};
+
+static bool is_due(klx_mono deadline, struct klx_clocks now)
+{
+    return klx_mono_reached(now.mono, deadline);
+}
+
+static void bring_forward(klx_mono *deadline, klx_mono to)
+{
+    *deadline = klx_mono_earlier(*deadline, to);
+}
+
+void klx_daemon_each_firing(struct klx_daemon *daemon, klx_alert_sink *sink, void *context)
+{
+    klx_sources_each_firing(&daemon->sources, sink, context);
+    klx_live_each_firing(daemon->self.origin, sink, context);
+}
+
+/* Tells the rules about klaxon's own health. */
+static void review(struct klx_daemon *daemon, struct klx_clocks now)
+{
+    struct klx_notifier_stats receivers = klx_notifier_stats(daemon->router.notifier);
+    struct klx_facts facts = {&daemon->sources, &receivers, daemon->settings.problem,
+                              daemon->caught_up};
+    klx_self_review(&daemon->self, &facts, now);
+
+    daemon->last_review = now.mono;
+    daemon->review_due = KLX_MONO_NEVER;
+    KLX_EACH (receiver, receivers) {
+        if (receiver->alerts || receiver->failing)
+            daemon->review_due = klx_mono_add(now.mono, REVIEW_OUTBOXES_EVERY);
+    }
+    klx_notifier_stats_free(&receivers);
+}
+
+static void review_soon(struct klx_daemon *daemon)
+{
+    bring_forward(&daemon->review_due, klx_mono_add(daemon->last_review, REVIEW_EVERY));
+}
+
+/* Gives the outboxes the present text of all that fires. */
+static void refresh(struct klx_daemon *daemon, struct klx_clocks now)
+{
+    klx_daemon_each_firing(daemon, klx_router_take, &daemon->router);
+    daemon->refresh_due = klx_mono_add(now.mono, klx_router_refresh_interval(&daemon->router));
+    review_soon(daemon);
+}
+
+/* A token bucket: each checkpoint puts the next off by a gap, and idle time saves up a few. */
+static void spend_allowance(struct klx_daemon *daemon, size_t bytes, klx_mono now)
+{
+    klx_duration gap = CHECKPOINT_GAP + (klx_duration)bytes * CHECKPOINT_GAP_PER_BYTE;
+    klx_mono fully_rested = klx_mono_add(now, -(CHECKPOINTS_IN_A_ROW - 1) * gap);
+    daemon->checkpoint_allowed =
+        klx_mono_add(klx_mono_later(daemon->checkpoint_allowed, fully_rested), gap);
+}
+
+static void checkpoint_soon(struct klx_daemon *daemon)
+{
+    bring_forward(&daemon->checkpoint_due, daemon->checkpoint_allowed);
+}
+
+static void write_checkpoint(struct klx_daemon *daemon, struct klx_clocks now)
+{
+    daemon->checkpoint_due = KLX_MONO_NEVER;
+    if (!daemon->store)
+        return;
+    struct klx_buf file = {0}, section = {0};
+    klx_checkpoint_begin(&file);
+    klx_sources_save(&daemon->sources, now, &section);
+    klx_checkpoint_add(&file, "sources", &section);
+    klx_self_save(&daemon->self, now, &section);
+    klx_checkpoint_add(&file, "self", &section);
+    klx_notifier_save(daemon->router.notifier, &section);
+    klx_checkpoint_add(&file, "outboxes", &section);
+    klx_checkpoint_seal(&file);
+
+    spend_allowance(daemon, file.len, now.mono);
+    klx_store_write(daemon->store, &file);
+}
+
+static void load_checkpoint(struct klx_daemon *daemon, klx_str file, struct klx_clocks now)
+{
+    bool whole = klx_sources_load(&daemon->sources, klx_checkpoint_section(file, "sources"), now);
+    whole &= klx_self_load(&daemon->self, klx_checkpoint_section(file, "self"), now);
+    whole &= klx_notifier_load(daemon->router.notifier, klx_checkpoint_section(file, "outboxes"));
+    if (!whole)
+        klx_store_set_aside(daemon->store);
+}
+
+static bool configure_origins(struct klx_daemon *daemon, const struct klx_settings *settings,
+                              struct klx_clocks now, struct klx_error *error)
+{
+    klx_self_configure(&daemon->self, settings->config);
+    daemon->review_due = now.mono;
+    return klx_sources_configure(&daemon->sources, settings->config, settings->secrets, now, error);
+}
+
+static void log_summary(const char *occasion, const struct klx_config *config)
+{
+    struct klx_buf text = {0};
+    klx_add_counted(&text, config->rules->rules.count, "rule");
+    klx_buf_add_text(&text, ", ");
+    klx_add_counted(&text, config->sources.count, "source");
+    klx_buf_add_text(&text, ", ");
+    klx_add_counted(&text, config->receivers.count, "receiver");
+    klx_log(KLX_LOG_INFO, "%s: %s", occasion, klx_buf_text(&text));
+    klx_buf_free(&text);
+}
+
+static void warn_if_changed(const char *key, const char *was, const char *is)
+{
+    if (!klx_str_equal(klx_str_of(was), klx_str_of(is)))
+        klx_log(KLX_LOG_WARNING, "the change of `%s` takes effect at the next start", key);
+}
+
+/* Puts in force what the reloader has read, if anything. Fails as klx_sources_configure(). */
+static bool take_reload(struct klx_daemon *daemon, struct klx_clocks now, struct klx_error *error)
+{
+    struct klx_settings next, *old = &daemon->settings;
+    if (!klx_reloader_take(daemon->reloader, &next))
+        return true;
+    if (next.config) {
+        warn_if_changed("state_dir", old->config->state_dir, next.config->state_dir);
+        warn_if_changed("listen", old->config->listen, next.config->listen);
+    } else {
+        next.config = old->config;
+        old->config = NULL;
+    }
+    if (!next.secrets) {
+        next.secrets = old->secrets;
+        old->secrets = NULL;
+    }
+
+    klx_router_configure(&daemon->router, next.config, next.secrets);
+    bool configured = configure_origins(daemon, &next, now, error);
+    klx_settings_free(old);
+    daemon->settings = next;
+    daemon->refresh_due = now.mono; /* for a receiver that is new */
+    daemon->reloads++;
+    daemon->failed_reloads += next.problem != NULL;
+    checkpoint_soon(daemon);
+    if (next.problem)
+        klx_log(KLX_LOG_ERROR, "the reload failed; the previous config and rules stay in force");
+    else
+        log_summary("reloaded", next.config);
+    return configured;
+}
+
+static void finish_catching_up(struct klx_daemon *daemon, struct klx_clocks now)
+{
+    daemon->caught_up = true;
+    review(daemon, now);
+    klx_live_tick(daemon->self.origin, now);
+    refresh(daemon, now);
+    klx_notifier_caught_up(daemon->router.notifier);
+    write_checkpoint(daemon, now);
+    if (daemon->server)
+        klx_server_set_ready(daemon->server);
+    log_summary("ready", daemon->settings.config);
+}
+
+static void turn(struct klx_daemon *daemon, struct klx_clocks now)
+{
+    if (klx_sources_step(&daemon->sources, now)) {
+        review_soon(daemon);
+        bring_forward(&daemon->checkpoint_due, klx_mono_add(now.mono, CHECKPOINT_READING_AFTER));
+    }
+    if (is_due(daemon->review_due, now))
+        review(daemon, now);
+    klx_live_tick(daemon->self.origin, now);
+    if (!daemon->caught_up && (klx_follower_caught_up(daemon->sources.follower) ||
+                               is_due(klx_mono_add(daemon->started.mono, CATCH_UP_WITHIN), now)))
+        finish_catching_up(daemon, now);
+    if (is_due(daemon->refresh_due, now))
+        refresh(daemon, now);
+
+    uint64_t changes = daemon->router.fired + daemon->router.resolved;
+    if (atomic_exchange(&daemon->delivered, false) || changes != daemon->changes_seen) {
+        daemon->changes_seen = changes;
+        checkpoint_soon(daemon);
+        review_soon(daemon);
+    }
+    if (is_due(daemon->checkpoint_due, now))
+        write_checkpoint(daemon, now);
+    if (daemon->server)
+        klx_daemon_publish_pages(daemon);
+}
+
+static void set_busy(const struct klx_daemon *daemon, klx_mono since)
+{
+    if (daemon->server)
+        klx_server_set_busy(daemon->server, since);
+}
+
+bool klx_daemon_prepare(struct klx_daemon *daemon, klx_str checkpoint, struct klx_error *error)
+{
+    daemon->started = klx_clock_now();
+    daemon->refresh_due = daemon->checkpoint_due = KLX_MONO_NEVER;
+    daemon->sources = (struct klx_sources){
+        .sink = klx_router_take, .context = &daemon->router, .bell = daemon->bell};
+    daemon->self = (struct klx_self){.sink = klx_router_take, .context = &daemon->router};
+    if (checkpoint.len)
+        load_checkpoint(daemon, checkpoint, daemon->started);
+    return configure_origins(daemon, &daemon->settings, daemon->started, error);
+}
+
+bool klx_daemon_run(struct klx_daemon *daemon, struct klx_error *error)
+{
+    while (!klx_signals_stopping(daemon->signals)) {
+        struct klx_clocks now = klx_clock_now();
+        set_busy(daemon, now.mono);
+        if (klx_signals_take_reload(daemon->signals))
+            klx_reloader_ask(daemon->reloader);
+        if (!take_reload(daemon, now, error))
+            return false;
+        turn(daemon, now);
+        if (klx_sources_ended(&daemon->sources))
+            break;
+
+        klx_mono deadline = klx_mono_earlier(daemon->self.origin->due, daemon->review_due);
+        bring_forward(&deadline, daemon->refresh_due);
+        bring_forward(&deadline, daemon->checkpoint_due);
+        set_busy(daemon, (klx_mono){0});
+        klx_sources_wait(&daemon->sources, deadline);
+    }
+    return true;
+}
+
+void klx_daemon_flush(struct klx_daemon *daemon, klx_duration patience)
+{
+    refresh(daemon, klx_clock_now());
+    klx_notifier_flush(daemon->router.notifier, patience);
+    write_checkpoint(daemon, klx_clock_now());
+}
