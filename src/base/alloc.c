@@ -42,11 +42,9 @@ char *klx_format(const char *format, ...)
     return klx_buf_take(&text);
 }
 
-void *klx_make_room(void *items, size_t count, size_t *capacity, size_t size)
+void *klx_grow(void *items, size_t *capacity, size_t size)
 {
-    if (items && count < *capacity)
-        return items;
-    *capacity = count ? 2 * count : 4;
+    *capacity = *capacity ? 2 * *capacity : 4;
     return klx_realloc(items, *capacity, size);
 }
 

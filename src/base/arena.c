@@ -15,41 +15,43 @@ struct klx_arena_block {
     alignas(max_align_t) char bytes[];
 };
 
-static void *take(struct klx_arena *arena, size_t count, size_t size)
+KLX_RARE static void add_block(struct klx_arena *arena, size_t least)
+{
+    size_t usual = arena->block ? KLX_MIN(2 * arena->block->size, LARGEST_KEPT) : FIRST_BLOCK;
+    size_t size = KLX_MAX(usual, least);
+    struct klx_arena_block *block = klx_realloc(NULL, 1, sizeof *block + size);
+    block->older = arena->block;
+    block->size = size;
+    *arena = (struct klx_arena){.block = block};
+}
+
+void *klx_arena_reserve(struct klx_arena *arena, size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         klx_out_of_memory();
     bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-
-    struct klx_arena_block *block = arena->block;
-    if (!block || bytes > block->size - arena->used) {
-        size_t usual = block ? KLX_MIN(2 * block->size, LARGEST_KEPT) : FIRST_BLOCK;
-        size_t block_size = KLX_MAX(usual, bytes);
-        block = klx_realloc(NULL, 1, sizeof *block + block_size);
-        block->older = arena->block;
-        block->size = block_size;
-        *arena = (struct klx_arena){.block = block};
-    }
+    if (!arena->block || bytes > arena->block->size - arena->used)
+        add_block(arena, bytes);
     arena->used += bytes;
-    return block->bytes + arena->used - bytes;
+    return arena->block->bytes + arena->used - bytes;
 }
 
 void *klx_arena_alloc(struct klx_arena *arena, size_t count, size_t size)
 {
-    void *memory = take(arena, count, size);
+    void *memory = klx_arena_reserve(arena, count, size);
     return memset(memory, 0, count * size);
 }
 
 void *klx_arena_copy(struct klx_arena *arena, const void *items, size_t count, size_t size)
 {
-    void *copy = take(arena, count, size);
+    void *copy = klx_arena_reserve(arena, count, size);
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
 char *klx_arena_strdup(struct klx_arena *arena, klx_str text)
 {
-    char *copy = take(arena, text.len + 1, 1);
+    char *copy = klx_arena_reserve(arena, text.len + 1, 1);
     if (text.len)
         memcpy(copy, text.ptr, text.len);
     copy[text.len] = '\0';

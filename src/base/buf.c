@@ -2,8 +2,7 @@
 
 #include <stdio.h>
 
-/* Makes room for up to `wanted` more bytes and a NUL, and returns how many the ceiling allows. */
-static size_t reserve(struct klx_buf *buf, size_t wanted)
+KLX_RARE static size_t grow(struct klx_buf *buf, size_t wanted)
 {
     if (buf->limit && wanted > buf->limit - buf->len) {
         wanted = buf->limit - buf->len;
@@ -20,6 +19,14 @@ static size_t reserve(struct klx_buf *buf, size_t wanted)
     return wanted;
 }
 
+/* Makes room for up to `wanted` more bytes and a NUL, and returns how many the ceiling allows. */
+static inline size_t reserve(struct klx_buf *buf, size_t wanted)
+{
+    bool fits = buf->data && wanted < buf->capacity - buf->len &&
+                (!buf->limit || wanted <= buf->limit - buf->len);
+    return fits ? wanted : grow(buf, wanted);
+}
+
 void klx_buf_add(struct klx_buf *buf, klx_str bytes)
 {
     if (bytes.len == 0)
@@ -32,7 +39,9 @@ void klx_buf_add(struct klx_buf *buf, klx_str bytes)
 
 void klx_buf_add_byte(struct klx_buf *buf, char byte)
 {
-    klx_buf_add(buf, (klx_str){&byte, 1});
+    if (reserve(buf, 1))
+        buf->data[buf->len++] = byte;
+    buf->data[buf->len] = '\0';
 }
 
 void klx_buf_add_text(struct klx_buf *buf, const char *text)

@@ -23,6 +23,7 @@ static const struct unit {
 
 static klx_duration eat_unit(klx_str *text)
 {
+#pragma GCC unroll 10
     for (size_t i = 0; i < KLX_COUNT(units); i++)
         if (klx_str_eat(text, units[i].name))
             return units[i].length;

@@ -10,7 +10,7 @@
 static uint64_t hash_of(klx_str key)
 {
     static const char anchor;
-    return XXH3_64bits_withSeed(key.ptr, key.len, (uintptr_t)&anchor);
+    return key.len == 0 ? 0 : XXH3_64bits_withSeed(key.ptr, key.len, (uintptr_t)&anchor);
 }
 
 /* The entry of `key`, or the free one where it would go. */

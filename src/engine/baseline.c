@@ -42,7 +42,7 @@ static void fit_schedule(struct klx_baseline *baseline)
     }
 }
 
-static void fit(struct klx_baseline *baseline)
+KLX_RARE static void fit(struct klx_baseline *baseline)
 {
     fit_schedule(baseline);
     float maxima[HOURS] = {0};

@@ -1,8 +1,5 @@
 #include "clock.h"
 
-/* Past KLX_LAST_YEAR, and low enough that every deadline can still be saved. */
-#define END_OF_TIME (INT64_MAX - 5 * KLX_LONGEST)
-
 static void start(struct klx_log_clock *clock, klx_time logged)
 {
     clock->running = true;
@@ -28,12 +25,12 @@ static void undo_stray_jump(struct klx_log_clock *clock, klx_time logged)
         return;
     klx_time old_reading = clock->jumped_from + since;
     if (logged >= old_reading - KLX_LATENESS && old_reading > clock->reading) {
-        clock->reading = KLX_MIN(old_reading, END_OF_TIME);
+        clock->reading = KLX_MIN(old_reading, KLX_END_OF_TIME);
         clock->jumped = false;
     }
 }
 
-klx_time klx_log_clock_place(struct klx_log_clock *clock, klx_time logged)
+KLX_RARE klx_time klx_log_clock_place_apart(struct klx_log_clock *clock, klx_time logged)
 {
     if (!clock->running)
         start(clock, logged);
@@ -41,7 +38,7 @@ klx_time klx_log_clock_place(struct klx_log_clock *clock, klx_time logged)
         undo_stray_jump(clock, logged);
 
     klx_duration ahead = logged - clock->reading;
-    if (ahead >= 0 && ahead <= END_OF_TIME - clock->now)
+    if (ahead >= 0 && ahead <= KLX_END_OF_TIME - clock->now)
         return clock->now + ahead;
     /* Leaps ahead add up across jumps back. One that no longer fits is a jump too. */
     if (ahead < 0 && ahead >= -KLX_LATENESS)
@@ -53,8 +50,8 @@ klx_time klx_log_clock_place(struct klx_log_clock *clock, klx_time logged)
 
 klx_time klx_log_clock_when(const struct klx_log_clock *clock, klx_time logged)
 {
-    klx_duration ahead = KLX_MIN(logged, END_OF_TIME) - clock->reading;
-    return clock->now + KLX_MIN(ahead, END_OF_TIME - clock->now);
+    klx_duration ahead = KLX_MIN(logged, KLX_END_OF_TIME) - clock->reading;
+    return clock->now + KLX_MIN(ahead, KLX_END_OF_TIME - clock->now);
 }
 
 void klx_log_clock_save(const struct klx_log_clock *clock, struct klx_buf *out)
@@ -71,12 +68,12 @@ void klx_log_clock_save(const struct klx_log_clock *clock, struct klx_buf *out)
 void klx_log_clock_load(struct klx_log_clock *clock, struct klx_decoder *in)
 {
     clock->running = klx_get_bool(in);
-    clock->now = klx_get_past(in, END_OF_TIME);
-    clock->reading = klx_get_past(in, END_OF_TIME);
+    clock->now = klx_get_past(in, KLX_END_OF_TIME);
+    clock->reading = klx_get_past(in, KLX_END_OF_TIME);
     clock->first_seen = klx_get_past(in, clock->now);
     clock->jumped = klx_get_bool(in);
     clock->jumped_at = klx_get_past(in, clock->now);
-    clock->jumped_from = klx_get_past(in, END_OF_TIME);
+    clock->jumped_from = klx_get_past(in, KLX_END_OF_TIME);
     if (clock->now < 0)
         in->failed = true;
 }

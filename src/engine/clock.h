@@ -9,6 +9,9 @@
 /* An event at most this far behind the clock counts as now. */
 #define KLX_LATENESS (60 * KLX_SECOND)
 
+/* Past KLX_LAST_YEAR, and low enough that every deadline can still be saved. */
+#define KLX_END_OF_TIME (INT64_MAX - 5 * KLX_LONGEST)
+
 /* All zeros is a clock that has seen no event. */
 struct klx_log_clock {
     bool running;
@@ -24,9 +27,18 @@ struct klx_log_clock {
     uint64_t jumps;
 };
 
+/* klx_log_clock_place() for the first event, and for one that is behind the last or far ahead. */
+klx_time klx_log_clock_place_apart(struct klx_log_clock *clock, klx_time logged);
+
 /* When an event that was logged at `logged` happens: now or later. It may rebase the clock, and
  * leaves moving it to the caller, who has deadlines to apply on the way. */
-klx_time klx_log_clock_place(struct klx_log_clock *clock, klx_time logged);
+static inline klx_time klx_log_clock_place(struct klx_log_clock *clock, klx_time logged)
+{
+    klx_duration ahead = logged - clock->reading;
+    bool follows = clock->running && ahead >= 0 && ahead <= KLX_LATENESS &&
+                   clock->now <= KLX_END_OF_TIME - KLX_LATENESS;
+    return follows ? clock->now + ahead : klx_log_clock_place_apart(clock, logged);
+}
 
 /* When the clock will read `logged`, which is not before its reading. */
 klx_time klx_log_clock_when(const struct klx_log_clock *clock, klx_time logged);

@@ -59,9 +59,9 @@ static void enqueue(struct klx_deriver *deriver, struct klx_candidate candidate)
     queue[place] = candidate;
 }
 
-static void adopt(struct klx_deriver *deriver, struct klx_event *event)
+static void adopt(struct klx_deriver *deriver, struct klx_event *event,
+                  struct klx_listeners listeners)
 {
-    struct klx_listeners listeners = klx_listeners_of(deriver->rules, deriver->matcher, event);
     for (; listeners.count && listeners.items[0]->role == KLX_ROLE_DEFINITION;
          listeners.items++, listeners.count--) {
         const struct klx_listener *listener = listeners.items[0];
@@ -95,7 +95,7 @@ static void attempt(struct klx_deriver *deriver, struct klx_candidate candidate)
         return;
     struct klx_event *derived = spare_event(deriver);
     if (klx_definition_apply(definition, deriver->matcher, candidate.parent, derived))
-        adopt(deriver, derived);
+        adopt(deriver, derived, klx_listeners_of(deriver->rules, deriver->matcher, derived));
 }
 
 /* Half of an API server's lines show that it is one. Since the first definition to match wins, one
@@ -103,24 +103,26 @@ static void attempt(struct klx_deriver *deriver, struct klx_candidate candidate)
 static bool only_old_signs_from(const struct klx_deriver *deriver, size_t first,
                                 klx_str known_component)
 {
-    for (size_t i = first; i < deriver->candidates.count; i++) {
-        const struct klx_definition *definition = deriver->candidates.items[i].listener->definition;
-        if (definition->type != deriver->rules->reserved.component_sign ||
-            !klx_str_equal(klx_definition_constant(definition, KLX_F_COMPONENT), known_component))
+    for (size_t i = first; i < deriver->candidates.count; i++)
+        if (!klx_is_sign_of(deriver->candidates.items[i].listener, known_component))
             return false;
-    }
     return true;
 }
 
-void klx_derive(struct klx_deriver *deriver, struct klx_event *base, klx_str known_component)
+struct klx_listeners klx_deriver_start(struct klx_deriver *deriver, struct klx_event *base)
 {
     klx_matcher_reset(deriver->matcher);
+    return klx_listeners_of(deriver->rules, deriver->matcher, base);
+}
+
+void klx_derive(struct klx_deriver *deriver, struct klx_heard_event base, klx_str known_component)
+{
     deriver->family.count = 0;
     deriver->candidates.count = 0;
 
-    adopt(deriver, base);
+    adopt(deriver, base.event, base.listeners);
     for (size_t next = 0; next < deriver->candidates.count; next++) {
-        if (known_component.len && only_old_signs_from(deriver, next, known_component))
+        if (only_old_signs_from(deriver, next, known_component))
             break;
         attempt(deriver, deriver->candidates.items[next]);
     }

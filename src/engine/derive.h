@@ -27,7 +27,15 @@ struct klx_deriver {
 void klx_deriver_init(struct klx_deriver *deriver, const struct klx_ruleset *rules);
 void klx_deriver_release(struct klx_deriver *deriver);
 
-/* Fills `family` with at most one event of each type, parents before children. It lasts until the
- * next call. A `component_sign` is left out if it could only name `known_component`, which may be
- * empty. */
-void klx_derive(struct klx_deriver *deriver, struct klx_event *base, klx_str known_component);
+/* The listeners of a base event. It ends what the deriver holds of the event before. */
+struct klx_listeners klx_deriver_start(struct klx_deriver *deriver, struct klx_event *base);
+
+/* Whether a listener could only derive a `component_sign` that names `component`. */
+static inline bool klx_is_sign_of(const struct klx_listener *listener, klx_str component)
+{
+    return listener->sign_of.len && klx_str_equal(listener->sign_of, component);
+}
+
+/* Fills `family` with `base` and at most one event of each other type, parents before children. A
+ * `component_sign` is left out if it could only name `known_component`, which may be empty. */
+void klx_derive(struct klx_deriver *deriver, struct klx_heard_event base, klx_str known_component);

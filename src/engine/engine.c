@@ -41,14 +41,20 @@ void klx_engine_free(struct klx_engine *engine)
     free(engine);
 }
 
-/* Moves the clock to `time`, stopping at each timer that is due by `last_due`. */
-static void run_clock(struct klx_scene *scene, klx_time time, klx_time last_due)
+KLX_RARE static void run_timers(struct klx_scene *scene, klx_time last_due)
 {
-    scene->heading_for = time;
     for (klx_time due; (due = klx_timers_next(&scene->timers)) <= last_due;) {
         klx_log_clock_move(&scene->clock, due);
         klx_episodes_on_timer(scene->timers.items[0]);
     }
+}
+
+/* Moves the clock to `time`, stopping at each timer that is due by `last_due`. */
+static inline void run_clock(struct klx_scene *scene, klx_time time, klx_time last_due)
+{
+    scene->heading_for = time;
+    if (klx_timers_next(&scene->timers) <= last_due)
+        run_timers(scene, last_due);
     klx_log_clock_move(&scene->clock, time);
 }
 
@@ -79,48 +85,82 @@ static bool wants(struct klx_engine *engine, const struct klx_listener *listener
     return klx_expr_holds(listener->where, engine->deriver.matcher, event);
 }
 
-static void raise_signal(struct klx_engine *engine, const struct klx_listener *listener,
-                         struct klx_event *event, enum klx_signal_state shown)
+/* What a listener's event would show of its signal; KLX_SIGNAL_UNKNOWN if it is of no signal. */
+static enum klx_signal_state shown_by(const struct klx_listener *listener)
 {
-    enum klx_signal_state *state = &engine->scene.status.signals[listener->signal->index];
-    if (*state < shown && wants(engine, listener, event))
-        *state = shown;
+    return listener->role == KLX_ROLE_PRESENT  ? KLX_SIGNAL_PRESENT
+           : listener->role == KLX_ROLE_ABSENT ? KLX_SIGNAL_ABSENT
+                                               : KLX_SIGNAL_UNKNOWN;
 }
 
-static void tell(struct klx_engine *engine, const struct klx_listener *listener,
-                 struct klx_event *event)
+static enum klx_signal_state *state_of(struct klx_engine *engine, const struct klx_signal *signal)
 {
-    static void (*const actions[])(struct klx_groups *, struct klx_event *) = {
-        [KLX_ROLE_MATCH] = klx_episodes_on_match,
-        [KLX_ROLE_NEXT] = klx_episodes_on_next,
-        [KLX_ROLE_UNTIL] = klx_episodes_on_until,
-    };
-
-    if (listener->role == KLX_ROLE_PRESENT) {
-        raise_signal(engine, listener, event, KLX_SIGNAL_PRESENT);
-    } else if (listener->role == KLX_ROLE_ABSENT) {
-        raise_signal(engine, listener, event, KLX_SIGNAL_ABSENT);
-    } else {
-        struct klx_groups *groups = &engine->rules.items[listener->rule->index];
-        bool concerned = listener->role == KLX_ROLE_MATCH || !TAILQ_EMPTY(&groups->busy);
-        if (concerned && wants(engine, listener, event))
-            actions[listener->role](groups, event);
-    }
+    return &engine->scene.status.signals[signal->index];
 }
 
-/* Tells either the listeners that are matches, or all the others. Returns whether any are left. */
-static inline bool tell_family(struct klx_engine *engine, bool matches)
+/* Tells a listener that is no match: it raises a signal, or answers or ends an episode. */
+static void tell_other(struct klx_engine *engine, const struct klx_listener *listener,
+                       struct klx_event *event)
 {
-    bool passed_over = false;
-    KLX_EACH (heard, engine->deriver.family) {
-        KLX_EACH (listener, heard->listeners) {
-            if (((*listener)->role == KLX_ROLE_MATCH) == matches)
-                tell(engine, *listener, heard->event);
-            else
-                passed_over = true;
-        }
+    if (listener->role == KLX_ROLE_PRESENT || listener->role == KLX_ROLE_ABSENT) {
+        enum klx_signal_state *state = state_of(engine, listener->signal);
+        if (*state < shown_by(listener) && wants(engine, listener, event))
+            *state = shown_by(listener);
+        return;
     }
-    return passed_over;
+    struct klx_groups *groups = &engine->rules.items[listener->rule->index];
+    if (TAILQ_EMPTY(&groups->busy) || !wants(engine, listener, event))
+        return;
+    if (listener->role == KLX_ROLE_NEXT)
+        klx_episodes_on_next(groups, event);
+    else
+        klx_episodes_on_until(groups, event);
+}
+
+/* Matches go last, so that no record answers or ends what it begins itself. */
+static void tell_family(struct klx_engine *engine)
+{
+    KLX_EACH (heard, engine->deriver.family)
+        KLX_EACH (listener, heard->listeners)
+            if ((*listener)->role != KLX_ROLE_MATCH)
+                tell_other(engine, *listener, heard->event);
+    KLX_EACH (heard, engine->deriver.family)
+        KLX_EACH (listener, heard->listeners)
+            if ((*listener)->role == KLX_ROLE_MATCH && wants(engine, *listener, heard->event))
+                klx_episodes_on_match(&engine->rules.items[(*listener)->rule->index], heard->event);
+}
+
+/* The component whose signs are no news; empty if all signs are wanted. */
+static klx_str known_component(const struct klx_engine *engine)
+{
+    const struct klx_buf *last = &engine->scene.status.last_component;
+    return (klx_str){last->data, engine->signs_wanted ? 0 : last->len};
+}
+
+/* False if all that its listeners could learn from an event is known. */
+static bool may_be_news(struct klx_engine *engine, struct klx_listeners listeners)
+{
+    KLX_EACH (each, listeners) {
+        const struct klx_listener *listener = *each;
+        bool is_known = listener->role == KLX_ROLE_PRESENT || listener->role == KLX_ROLE_ABSENT
+                            ? *state_of(engine, listener->signal) >= shown_by(listener)
+                            : klx_is_sign_of(listener, known_component(engine));
+        if (!is_known)
+            return true;
+    }
+    return false;
+}
+
+KLX_RARE static void handle(struct klx_engine *engine, struct klx_heard_event base)
+{
+    struct klx_scene *scene = &engine->scene;
+    klx_status_stamp(&scene->status, base.event, scene->clock.now);
+    klx_derive(&engine->deriver, base, known_component(engine));
+    learn_status(engine, base.event);
+    KLX_EACH (heard, engine->deriver.family)
+        if (observes(&scene->observer, heard->event->type))
+            scene->observer.event(scene->observer.context, heard->event);
+    tell_family(engine);
 }
 
 void klx_engine_feed(struct klx_engine *engine, struct klx_event *event)
@@ -128,20 +168,11 @@ void klx_engine_feed(struct klx_engine *engine, struct klx_event *event)
     struct klx_scene *scene = &engine->scene;
     scene->stats.events++;
     reach_event(engine, event->time);
-
     klx_status_meet(&scene->status, event);
-    klx_status_stamp(&scene->status, event, scene->clock.now);
-    klx_derive(&engine->deriver, event,
-               engine->signs_wanted ? KLX_STR("") : klx_buf_view(&scene->status.last_component));
-    learn_status(engine, event);
 
-    KLX_EACH (heard, engine->deriver.family)
-        if (observes(&scene->observer, heard->event->type))
-            scene->observer.event(scene->observer.context, heard->event);
-
-    /* Matches go last, so that no record answers or ends what it begins itself. */
-    if (tell_family(engine, false))
-        tell_family(engine, true);
+    struct klx_listeners listeners = klx_deriver_start(&engine->deriver, event);
+    if (may_be_news(engine, listeners) || observes(&scene->observer, event->type))
+        handle(engine, (struct klx_heard_event){event, listeners});
 }
 
 void klx_engine_advance(struct klx_engine *engine, klx_time now)

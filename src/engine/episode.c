@@ -2,7 +2,8 @@
 
 #include "render.h"
 
-static void report_progress(struct klx_group *group)
+/* `turn` is the group's, from before its trigger's last verdict. */
+static void report_progress(struct klx_group *group, struct klx_turn *turn)
 {
     const struct klx_groups *groups = group->owner;
     struct klx_scene *scene = groups->scene;
@@ -17,10 +18,9 @@ static void report_progress(struct klx_group *group)
         .time = scene->clock.reading,
         .firing = group->episode.open,
     };
-    if (groups->ops->progress) {
-        struct klx_turn turn = klx_groups_turn(groups, group);
-        groups->ops->progress(&turn, &progress);
-    }
+    turn->firing = group->episode.open;
+    if (groups->ops->progress)
+        groups->ops->progress(turn, &progress);
     scene->observer.progress(scene->observer.context, &progress);
 }
 
@@ -39,7 +39,7 @@ static void drop_evidence(struct klx_group *group)
     group->evidence = NULL;
 }
 
-static void open_episode(struct klx_group *group)
+KLX_RARE static void open_episode(struct klx_group *group)
 {
     struct klx_groups *groups = group->owner;
     group->episode = (struct klx_episode){
@@ -77,7 +77,7 @@ static void trim_lead_up(struct klx_group *group, klx_time from)
         drop_evidence(group);
 }
 
-static void absorb_lead_up(struct klx_group *group)
+KLX_RARE static void absorb_lead_up(struct klx_group *group)
 {
     struct klx_groups *groups = group->owner;
     struct klx_lead_up_cursor cursor = {0};
@@ -92,7 +92,7 @@ static void absorb_lead_up(struct klx_group *group)
     klx_lead_up_release(&group->lead_up);
 }
 
-static void keep_event(struct klx_group *group, struct klx_event *event, bool as_lead_up)
+KLX_RARE static void keep_event(struct klx_group *group, struct klx_event *event, bool as_lead_up)
 {
     struct klx_groups *groups = group->owner;
     struct klx_scene *scene = groups->scene;
@@ -105,7 +105,8 @@ static void keep_event(struct klx_group *group, struct klx_event *event, bool as
 }
 
 /* Carries out a verdict, which is on `event` unless that is NULL. */
-static void obey(struct klx_group *group, struct klx_verdict verdict, struct klx_event *event)
+static inline void obey(struct klx_group *group, struct klx_verdict verdict,
+                        struct klx_event *event)
 {
     const struct klx_rule *rule = group->owner->rule;
     bool holds_now = verdict.hold != KLX_HOLDS_NOT;
@@ -130,15 +131,13 @@ static void obey(struct klx_group *group, struct klx_verdict verdict, struct klx
 
 void klx_episodes_on_match(struct klx_groups *groups, struct klx_event *event)
 {
-    if (groups->ops->admit) {
-        struct klx_turn turn = klx_groups_turn(groups, NULL);
-        if (!groups->ops->admit(&turn, event))
-            return;
-    }
+    struct klx_turn turn = klx_groups_turn(groups, NULL);
+    if (groups->ops->admit && !groups->ops->admit(&turn, event))
+        return;
     struct klx_group *group = klx_groups_obtain(groups, klx_groups_key_of(groups, event));
-    struct klx_turn turn = klx_groups_turn(groups, group);
+    klx_turn_to(&turn, group);
     obey(group, groups->ops->on_event(&turn, event), event);
-    report_progress(group);
+    report_progress(group, &turn);
     klx_group_settle(group);
 }
 
@@ -152,7 +151,7 @@ static void wake_trigger(struct klx_group *group)
         verdict = (struct klx_verdict){.deadline = KLX_NEVER};
     obey(group, verdict, NULL);
     if (verdict.hold != KLX_HOLDS_NOT)
-        report_progress(group);
+        report_progress(group, &turn);
 }
 
 void klx_episodes_on_timer(struct klx_timer *timer)
@@ -229,8 +228,8 @@ static void address(struct klx_groups *groups, struct klx_event *event,
 
 static void answer(struct klx_group *group)
 {
-    report_progress(group); /* how long the answer took, before the trigger forgets it */
     struct klx_turn turn = klx_groups_turn(group->owner, group);
+    report_progress(group, &turn); /* how long the answer took, before the trigger forgets it */
     obey(group, group->owner->ops->on_next(&turn), NULL);
     klx_group_settle(group);
 }

@@ -2,7 +2,7 @@
 
 #include "klaxon/base/text.h"
 
-void klx_key_add(struct klx_buf *key, klx_value value)
+static void add_to_key(struct klx_buf *key, klx_value value)
 {
     size_t start = key->len;
     if (value.kind == KLX_STRING) {
@@ -56,7 +56,7 @@ klx_str klx_groups_key_of(const struct klx_groups *groups, struct klx_event *eve
     struct klx_buf *key = &groups->scene->scratch;
     klx_buf_rewind(key, 0);
     KLX_EACH (field, groups->rule->by)
-        klx_key_add(key, klx_named_value(event, field));
+        add_to_key(key, klx_named_value(event, field));
     return klx_buf_view(key);
 }
 
@@ -74,7 +74,7 @@ struct klx_group *klx_groups_add(struct klx_groups *groups, klx_str key)
     return group;
 }
 
-static bool make_room(struct klx_groups *groups)
+KLX_RARE static bool make_room(struct klx_groups *groups)
 {
     size_t most = groups->ops->most_groups ? groups->ops->most_groups : KLX_MOST_GROUPS;
     size_t count = groups->by_key.count;

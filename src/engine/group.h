@@ -79,8 +79,6 @@ struct klx_groups {
  * would give one label therefore share one group. */
 #define KLX_OVERFLOW_KEY KLX_STR("overflow")
 
-void klx_key_add(struct klx_buf *key, klx_value value);
-
 static inline klx_str klx_group_key(const struct klx_group *group)
 {
     return group->timer.name;
@@ -109,6 +107,14 @@ enum klx_room klx_groups_room(const struct klx_groups *groups);
 
 /* What the trigger is given; `group` may be NULL. */
 struct klx_turn klx_groups_turn(const struct klx_groups *groups, struct klx_group *group);
+
+/* Makes a turn of the group's rule the group's own. */
+static inline void klx_turn_to(struct klx_turn *turn, struct klx_group *group)
+{
+    turn->state = group->state;
+    turn->group = klx_group_key(group);
+    turn->firing = group->episode.open;
+}
 
 /* Brings a group's timer, list and charge up to date after a change; frees it if it holds nothing.
  */

@@ -39,7 +39,7 @@ static void take_component_label(struct klx_status *status)
     raise_signals(status, status->component);
 }
 
-static void meet_component(struct klx_status *status, klx_str component)
+KLX_RARE static void meet_component(struct klx_status *status, klx_str component)
 {
     component = klx_utf8_head(component, LONGEST_COMPONENT);
     if (!component.len || klx_str_equal(component, klx_buf_view(&status->last_component)))

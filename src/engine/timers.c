@@ -46,6 +46,8 @@ static void cancel(struct klx_timers *timers, struct klx_timer *timer)
 
 void klx_timers_set(struct klx_timers *timers, struct klx_timer *timer, klx_time due)
 {
+    if (timer->place && timer->due == due)
+        return;
     timer->due = due;
     if (due == KLX_NEVER) {
         if (timer->place)

@@ -66,7 +66,7 @@ static void remember(const struct klx_turn *turn, double value)
 }
 
 /* The lower median, which a minority of outliers cannot move. */
-static double level(const struct series *series)
+KLX_RARE static double level(const struct series *series)
 {
     double sorted[MOST_LATEST] = {0};
     for (size_t i = 0; i < series->latest_count; i++) {
@@ -102,7 +102,8 @@ static bool is_anomalous(const struct klx_turn *turn, double observed, double us
 }
 
 /* A group with a history stays, or its next events would be held against a baseline of zero. */
-static struct klx_verdict verdict_until(const struct klx_turn *turn, klx_time deadline)
+static struct klx_verdict verdict_until(const struct klx_turn *turn, klx_time deadline,
+                                        enum klx_use use)
 {
     const struct series *series = turn->state;
     return (struct klx_verdict){
@@ -110,6 +111,7 @@ static struct klx_verdict verdict_until(const struct klx_turn *turn, klx_time de
         .deadline = series->holds ? (series->tick + 1) * tick_length(turn) : deadline,
         .pinned = deadline != KLX_NEVER,
         .lead_up_from = (series->tick + 1 - TICKS) * tick_length(turn),
+        .use = use,
     };
 }
 
@@ -161,11 +163,10 @@ static struct klx_verdict on_event(const struct klx_turn *turn, struct klx_event
 
     /* Only the excess is evidence: it shows what makes the difference, and the usual flow of
      * events is spared the copying. */
-    struct klx_verdict verdict = verdict_until(turn, window_end(turn));
-    verdict.use = series->holds   ? KLX_USE_EVIDENCE
-                  : value > usual ? KLX_USE_LEAD_UP
-                                  : KLX_USE_NOTHING;
-    return verdict;
+    enum klx_use use = series->holds   ? KLX_USE_EVIDENCE
+                       : value > usual ? KLX_USE_LEAD_UP
+                                       : KLX_USE_NOTHING;
+    return verdict_until(turn, window_end(turn), use);
 }
 
 static struct klx_verdict on_deadline(const struct klx_turn *turn)
@@ -176,14 +177,14 @@ static struct klx_verdict on_deadline(const struct klx_turn *turn)
         series->holds =
             is_anomalous(turn, measure(turn), klx_baseline_usual(&series->baseline, turn->at.now));
     if (series->count)
-        return verdict_until(turn, window_end(turn));
+        return verdict_until(turn, window_end(turn), KLX_USE_NOTHING);
     if (klx_baseline_expiry(&series->baseline) <= turn->at.now)
-        return verdict_until(turn, KLX_NEVER);
+        return verdict_until(turn, KLX_NEVER, KLX_USE_NOTHING);
 
     /* Days without a record of any kind are a hole in the log, not a quiet time. */
     if (turn->at.heading_for != KLX_NEVER)
         klx_baseline_skip_days(&series->baseline, (turn->at.heading_for - turn->at.now) / KLX_DAY);
-    return verdict_until(turn, klx_baseline_expiry(&series->baseline));
+    return verdict_until(turn, klx_baseline_expiry(&series->baseline), KLX_USE_NOTHING);
 }
 
 static struct klx_verdict on_until(const struct klx_turn *turn)
@@ -193,7 +194,7 @@ static struct klx_verdict on_until(const struct klx_turn *turn)
     series->holds = false;
     series->count = 0;
     memset(series->counts, 0, sizeof series->counts);
-    struct klx_verdict verdict = verdict_until(turn, window_end(turn));
+    struct klx_verdict verdict = verdict_until(turn, window_end(turn), KLX_USE_NOTHING);
     verdict.lead_up_from = KLX_NEVER;
     return verdict;
 }
@@ -212,10 +213,15 @@ static void progress(const struct klx_turn *turn, struct klx_progress *progress)
     const struct klx_trigger *trigger = &turn->rule->trigger;
     struct series *series = turn->state;
     double needed = trigger->anomaly.factor * series->usual;
-    if (!trigger->anomaly.of)
-        needed = fmax(ceil(needed), (double)trigger->anomaly.at_least);
-    progress->reached = as_value(turn, is_warming_up(turn) ? 0 : measure(turn));
-    progress->needed = as_value(turn, needed);
+    double reached = is_warming_up(turn) ? 0 : measure(turn);
+    if (trigger->anomaly.of) {
+        progress->reached = as_value(turn, reached);
+        progress->needed = as_value(turn, needed);
+    } else {
+        klx_value_set_number(&progress->reached, reached);
+        klx_value_set_number(&progress->needed,
+                             KLX_MAX(ceil(needed), (double)trigger->anomaly.at_least));
+    }
 }
 
 static void write_measure(const struct klx_turn *turn, enum klx_function function,

@@ -36,7 +36,7 @@ static bool is_cached(const struct klx_calendar *calendar, klx_time wall, klx_ti
            klx_distance(wall + calendar->cached_shift, reference) < 2 * KLX_DAY;
 }
 
-static klx_time place_by(struct klx_calendar *calendar, klx_time wall, klx_time limit)
+KLX_RARE static klx_time place_by(struct klx_calendar *calendar, klx_time wall, klx_time limit)
 {
     klx_time placed = latest_by(wall, limit);
     calendar->cached_day = wall / KLX_DAY;
@@ -58,7 +58,7 @@ static klx_time end_of_year(int year)
     return time - 1;
 }
 
-static klx_time latest_possible(const struct klx_calendar *calendar)
+KLX_RARE static klx_time latest_possible(const struct klx_calendar *calendar)
 {
     const struct klx_parse_options *options = calendar->options;
     klx_time tomorrow = options->now + KLX_DAY;
@@ -89,7 +89,7 @@ static klx_duration local_offset(klx_time wall)
     return (seconds - mktime(&tm)) * KLX_SECOND;
 }
 
-static klx_duration named_offset(struct klx_calendar *calendar, klx_time wall)
+KLX_RARE static klx_duration named_offset(struct klx_calendar *calendar, klx_time wall)
 {
     if (wall / QUARTER_HOUR == calendar->cached_quarter)
         return calendar->cached_offset;
@@ -117,7 +117,7 @@ static klx_duration offset_at(struct klx_calendar *calendar, klx_time wall)
     return zone->named ? named_offset(calendar, wall) : zone->offset;
 }
 
-static void learn_offset(struct klx_calendar *calendar, klx_duration offset)
+KLX_RARE static void learn_offset(struct klx_calendar *calendar, klx_duration offset)
 {
     if (calendar->options->zone.named && !calendar->zoned &&
         offset == named_offset(calendar, calendar->last + offset))
@@ -128,7 +128,7 @@ static void learn_offset(struct klx_calendar *calendar, klx_duration offset)
     calendar->offset = offset;
 }
 
-static klx_time instant(struct klx_calendar *calendar, const struct klx_stamp *stamp)
+static inline klx_time instant(struct klx_calendar *calendar, const struct klx_stamp *stamp)
 {
     klx_time wall = stamp->dated ? stamp->wall : with_year(calendar, stamp->wall);
     calendar->dated |= stamp->dated;

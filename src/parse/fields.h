@@ -3,6 +3,7 @@
 #pragma once
 
 #include "klaxon/model/event.h"
+#include "memo.h"
 #include "names.h"
 #include "syntax.h"
 
@@ -22,6 +23,7 @@ struct klx_log_record {
     klx_str caller; /* may be quoted */
     const char *stamp_at, *level_at; /* in logfmt and JSON, where those values start in `raw` */
     struct klx_arena *scratch;
+    struct klx_memo *memo;
 };
 
 extern const struct klx_field_reader klx_log_reader;

@@ -177,24 +177,10 @@ bool klx_header_bare(klx_str line, struct klx_header *header)
 
 bool klx_opening_read(klx_str line, struct klx_opening *opening)
 {
-    enum {
-        LONGEST_ID = 20
-    };
     opening->has_header = klx_header_klog(line, &opening->header);
-    klx_str rest =
-        opening->has_header ? klx_str_from(line, line.len - opening->header.body.len) : line;
-    opening->body = rest;
-    opening->trace_id = (klx_str){0};
-
-    if (rest.len < sizeof "Trace[" || memcmp(rest.ptr, "Trace[", sizeof "Trace[" - 1) != 0)
-        return opening->has_header;
-    rest = klx_str_from(rest, sizeof "Trace[" - 1);
-    size_t length = klx_str_find_byte(klx_str_head(rest, LONGEST_ID + 1), ']');
-    if (length == KLX_NOT_FOUND || !klx_is_digit(rest.ptr[0]) || klx_peek(rest, length + 1) != ':')
-        return opening->has_header;
-    opening->trace_id = klx_str_head(rest, length);
-    opening->body = klx_str_from(rest, length + 2);
-    return true;
+    opening->body = opening->has_header ? opening->header.body : line;
+    opening->trace_id = klx_eat_trace_tag(&opening->body);
+    return opening->has_header || opening->trace_id.len;
 }
 
 bool klx_klog_starts(klx_str text)

@@ -1,6 +1,7 @@
 /* How records start: klog's header, a trace's tag, and the stamp of a plain line. */
 #pragma once
 
+#include "klaxon/base/lanes.h"
 #include "names.h"
 #include "stamp.h"
 
@@ -26,7 +27,21 @@ bool klx_header_bare(klx_str line, struct klx_header *header);
 /* What a line that is known to be a record says of its level. */
 void klx_header_level_only(klx_str line, struct klx_header *header);
 
-/* A klog header, a trace's tag ("Trace[797100394]:"), or the one and then the other. */
+/* Removes a trace's tag, "Trace[797100394]:", and returns its id; empty if there is none. */
+static inline klx_str klx_eat_trace_tag(klx_str *text)
+{
+    const ptrdiff_t longest_id = 20;
+    if (!klx_str_starts(*text, KLX_STR("Trace[")))
+        return (klx_str){0};
+    const char *id = text->ptr + strlen("Trace["), *end = text->ptr + text->len;
+    const char *bracket = klx_find_near(id, end - id > 32 ? id + 32 : end, ']');
+    if (bracket - id > longest_id || end - bracket < 2 || bracket[1] != ':' || !klx_is_digit(*id))
+        return (klx_str){0};
+    *text = klx_str_between(bracket + 2, end);
+    return klx_str_between(id, bracket);
+}
+
+/* A klog header, a trace's tag, or the one and then the other. */
 struct klx_opening {
     bool has_header;
     struct klx_header header;

@@ -7,6 +7,8 @@
  *     unwrap    takes off envelopes: prefix reads those in front, wrapper those around
  *     records   gathers the lines of a record, and traces those of a trace, and emit events
  *
+ * A shortcut takes plain klog lines straight from the first of these to the last.
+ *
  * Whatever is added to these structs and outlives a write belongs in state.c too. */
 #pragma once
 
@@ -149,6 +151,7 @@ struct klx_parser {
     size_t wrapped_records; /* of the first few; see klx_parse_stats */
     bool exported; /* the input is a document or a table, so someone has chosen its order */
     struct klx_arena line_scratch, event_scratch;
+    struct klx_memo memo;
 
     struct klx_calendar calendar;
     struct klx_survey survey;
@@ -192,8 +195,22 @@ void klx_survey_finish(struct klx_parser *parser);
 void klx_lines_write(struct klx_parser *parser, klx_str bytes);
 void klx_lines_end(struct klx_parser *parser);
 
+static inline void klx_count_line(struct klx_parser *parser)
+{
+    parser->lines.number++;
+    parser->stats.lines++;
+}
+
 /* `line` without colour codes. The result may live in `out`. */
 klx_str klx_without_colour(klx_str line, struct klx_buf *out);
+
+/* `line` without the end of a block of code. */
+klx_str klx_without_fence(klx_str line);
+
+/* shortcut.c */
+
+/* Reads the plain lines that `bytes` start with, if any, and returns the rest. */
+klx_str klx_shortcut_write(struct klx_parser *parser, klx_str bytes);
 
 /* runon.c: text that has lost its newlines. */
 
@@ -238,6 +255,9 @@ void klx_order_flush(struct klx_parser *parser);
 
 void klx_unwrap_line(struct klx_parser *parser, klx_str line);
 
+/* The envelope that every line starts with: the names in the last heading above it. */
+struct klx_envelope klx_unwrap_section(const struct klx_parser *parser);
+
 /* The text, of any number of lines, that a wrapper held. */
 void klx_unwrap_text(struct klx_parser *parser, klx_str text, struct klx_envelope envelope);
 
@@ -263,6 +283,10 @@ bool klx_logfmt_read(struct klx_parser *parser, klx_str line, struct klx_envelop
 
 void klx_records_klog(struct klx_parser *parser, klx_str line, const struct klx_header *header,
                       const struct klx_envelope *envelope);
+
+/* The same for a line that is known to be all of its record, which is emitted at once. */
+void klx_records_whole_klog(struct klx_parser *parser, klx_str line,
+                            const struct klx_header *header, const struct klx_envelope *envelope);
 
 /* A line in no other form: a plain record, the rest of the held one, or prose. */
 void klx_records_other(struct klx_parser *parser, klx_str line,

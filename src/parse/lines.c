@@ -4,6 +4,7 @@
 #define BOM "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define RECORD_SEPARATOR '\x1e' /* starts each object of a JSON sequence */
+#define STAIN_LOOKAHEAD 4096
 
 /* A line without these bytes needs no cleaning. The last three start the characters below. */
 static const char stains[] = {'\r', ESCAPE, '\xc2', '\xe2', '&'};
@@ -64,7 +65,7 @@ static klx_str without_typography(klx_str line, struct klx_buf *out)
 }
 
 /* Slack and Jira close a block of code on its last line. */
-static klx_str without_fence(klx_str line)
+klx_str klx_without_fence(klx_str line)
 {
     static const klx_str fences[] = {KLX_STR_INIT("```"), KLX_STR_INIT("{code}"),
                                      KLX_STR_INIT("{noformat}")};
@@ -88,7 +89,7 @@ static void pass_on(struct klx_parser *parser, klx_str line)
             line = klx_str_from(line, at);
         }
     }
-    klx_wrap_line(parser, parser->options.live ? line : without_fence(line));
+    klx_wrap_line(parser, parser->options.live ? line : klx_without_fence(line));
 }
 
 static void clean_and_pass_on(struct klx_parser *parser, klx_str line, bool terminated)
@@ -107,15 +108,9 @@ static void clean_and_pass_on(struct klx_parser *parser, klx_str line, bool term
     klx_buf_free(&plain);
 }
 
-static void count_line(struct klx_parser *parser)
-{
-    parser->lines.number++;
-    parser->stats.lines++;
-}
-
 static void take_line(struct klx_parser *parser, klx_str line, bool stained)
 {
-    count_line(parser);
+    klx_count_line(parser);
     if (klx_journal_line(parser, line))
         return;
     if (stained)
@@ -208,7 +203,7 @@ static void end_held_line(struct klx_parser *parser, bool terminated)
 {
     struct klx_lines *lines = &parser->lines;
     klx_str line = klx_buf_view(&lines->partial);
-    count_line(parser);
+    klx_count_line(parser);
     if (lines->overflow == KLX_LINE_DOCUMENT)
         klx_document_end_line(parser);
     else if (lines->overflow == KLX_LINE_FITS && !klx_journal_line(parser, line))
@@ -217,18 +212,20 @@ static void end_held_line(struct klx_parser *parser, bool terminated)
     klx_recycle(parser, &lines->partial);
 }
 
-/* The first stain from `from` on. Most input has none, and is searched for each just once. */
-static const char *next_stain(const char *found[], const char *from, const char *end)
+/* Most input has no stains, so each is searched for well beyond the line in hand. `clean[i]` is how
+ * far stain i is known to be absent. */
+static bool is_stained(klx_str line, const char *end, const char *clean[])
 {
-    const char *first = end;
+    size_t reach = KLX_MIN(line.len + STAIN_LOOKAHEAD, (size_t)(end - line.ptr));
+    bool stained = false;
     for (size_t i = 0; i < sizeof stains; i++) {
-        if (!found[i] || found[i] < from) {
-            found[i] = memchr(from, stains[i], (size_t)(end - from));
-            found[i] = found[i] ? found[i] : end;
-        }
-        first = KLX_MIN(first, found[i]);
+        if (clean[i] && clean[i] >= line.ptr + line.len)
+            continue;
+        const char *stain = memchr(line.ptr, stains[i], reach);
+        clean[i] = stain ? stain : line.ptr + reach;
+        stained |= clean[i] < line.ptr + line.len;
     }
-    return first;
+    return stained;
 }
 
 void klx_lines_write(struct klx_parser *parser, klx_str bytes)
@@ -236,19 +233,23 @@ void klx_lines_write(struct klx_parser *parser, klx_str bytes)
     if (bytes.len == 0)
         return;
     const char *at = bytes.ptr, *end = at + bytes.len;
-    const char *found[sizeof stains] = {0};
-    const char *stain = next_stain(found, at, end);
+    const char *clean[sizeof stains] = {0};
 
-    for (const char *newline; (newline = memchr(at, '\n', (size_t)(end - at))); at = newline + 1) {
+    for (;;) {
+        if (!is_holding(&parser->lines))
+            at = klx_shortcut_write(parser, klx_str_between(at, end)).ptr;
+        const char *newline = memchr(at, '\n', (size_t)(end - at));
+        if (!newline)
+            break;
+
         klx_str line = klx_str_between(at, newline);
         if (is_holding(&parser->lines) || line.len > KLX_LONGEST_LINE) {
             hold(parser, line);
             end_held_line(parser, true);
         } else {
-            take_line(parser, line, stain < newline);
+            take_line(parser, line, is_stained(line, end, clean));
         }
-        if (stain < newline)
-            stain = next_stain(found, newline, end);
+        at = newline + 1;
     }
     hold(parser, klx_str_between(at, end));
 }

@@ -1,5 +1,4 @@
 #include "fields.h"
-#include "klaxon/parse/pattern.h"
 #include "members.h"
 
 enum {
@@ -138,11 +137,19 @@ static klx_str error_of(struct klx_log_record *record)
     return error.kind ? error.string : read_attr(record, KLX_STR("error")).string;
 }
 
+/* Whether a message says so little that the error stands in for it. Kubernetes 1.31 wrapped
+ * hundreds of messages in the first one; this way each keeps its pattern across that upgrade. */
+static bool is_generic(klx_str message)
+{
+    return klx_str_is(message, "Unhandled Error") || klx_str_is(message, "Error") ||
+           klx_str_is(message, "error") || message.len == 0;
+}
+
 static klx_str pattern_of(struct klx_log_record *record)
 {
     klx_str message = message_of(record);
-    klx_str error = klx_is_generic_message(message) ? error_of(record) : (klx_str){0};
-    return klx_pattern_of(message, error, klx_arena_alloc(record->scratch, KLX_PATTERN_MAX, 1));
+    klx_str error = is_generic(message) ? error_of(record) : (klx_str){0};
+    return klx_memo_pattern(record->memo, error.len ? error : message, record->scratch);
 }
 
 static klx_value read_field(void *opaque, klx_slot slot)

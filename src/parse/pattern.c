@@ -46,15 +46,6 @@ enum {
 
 static const unsigned char classes[256] = {CLASS_64(0), CLASS_64(64), CLASS_64(128), CLASS_64(192)};
 
-/* Messages that say nothing, so that the error stands in for them. Kubernetes 1.31 wrapped hundreds
- * of messages in the first one; this way each keeps its template across that upgrade. */
-static const klx_str generic_messages[] = {
-    KLX_STR_INIT("Unhandled Error"),
-    KLX_STR_INIT("Error"),
-    KLX_STR_INIT("error"),
-    KLX_STR_INIT(""),
-};
-
 /* Words that would pass for names because of their digits. */
 static const klx_str terms[] = {
     KLX_STR_INIT("x509"), KLX_STR_INIT("http2"), KLX_STR_INIT("etcd3"),
@@ -317,15 +308,8 @@ static const char *put_other(struct draft *draft, const char *at, const char *en
     return skip_value(at + 1, end);
 }
 
-bool klx_is_generic_message(klx_str message)
+klx_str klx_pattern_of(klx_str message, char out[KLX_PATTERN_MAX])
 {
-    return is_among(message, generic_messages, KLX_COUNT(generic_messages));
-}
-
-klx_str klx_pattern_of(klx_str message, klx_str error, char out[KLX_PATTERN_MAX])
-{
-    if (error.len && klx_is_generic_message(message))
-        message = error;
     message = klx_str_trim(klx_str_head(message, LONGEST_READ));
     if (!message.len)
         return (klx_str){out, 0};

@@ -384,19 +384,30 @@ static struct klx_prefix walk_line(klx_str line, bool whole, struct klx_envelope
     return found;
 }
 
+/* A container's log is the usual input, and its lines need no walk. */
+static inline bool read_cri(klx_str line, struct klx_stamp *stamp, struct klx_prefix *prefix)
+{
+    return klx_stamp_eat_rfc3339(&line, stamp) && eat_cri(line, stamp, prefix);
+}
+
 struct klx_prefix klx_prefix_read(klx_str line, struct klx_envelope *envelope,
                                   struct klx_arena *scratch)
 {
-    /* A container's log is the usual input, and its lines need no walk. */
     struct klx_prefix prefix;
     struct klx_stamp stamp;
-    klx_str rest = line;
-    if (klx_peek(line, 10) == 'T' && klx_stamp_eat(&rest, &stamp) &&
-        eat_cri(rest, &stamp, &prefix)) {
-        envelope->stamp = stamp;
-        return prefix;
-    }
-    return walk_line(line, false, envelope, scratch);
+    if (!read_cri(line, &stamp, &prefix))
+        return walk_line(line, false, envelope, scratch);
+    envelope->stamp = stamp;
+    return prefix;
+}
+
+bool klx_prefix_eat_whole_cri(klx_str *line, struct klx_stamp *stamp)
+{
+    struct klx_prefix prefix;
+    if (!read_cri(*line, stamp, &prefix) || prefix.partial)
+        return false;
+    *line = prefix.content;
+    return true;
 }
 
 /* A number may have grown into the spaces before it. */

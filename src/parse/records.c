@@ -2,6 +2,7 @@
  * The hard part is the line that is no record: it may belong to the held one, or be what a person
  * typed below a paste. */
 #include "layers.h"
+#include "members.h"
 
 /* The lines of one record are written at once, so they reach an envelope within this time. */
 #define ONE_WRITE (10 * KLX_MILLISECOND)
@@ -20,23 +21,23 @@ static bool holds_klog(klx_str body)
 }
 
 /* An unknown envelope with a timestamp passes for a record, and would hide all that it holds. */
-static void sample(struct klx_parser *parser, const struct klx_log_record *record)
+KLX_RARE static void sample(struct klx_parser *parser, const struct klx_log_record *record)
 {
-    if (parser->stats.records > SAMPLED_RECORDS)
-        return;
     parser->wrapped_records += record->form != KLX_FORM_KLOG && holds_klog(record->body);
     parser->stats.wrapped = 2 * parser->wrapped_records > parser->stats.records;
 }
 
-static void emit_log(struct klx_parser *parser, struct klx_log_record *record, klx_time time,
-                     klx_str component, klx_str stream)
+KLX_INLINE void emit_log(struct klx_parser *parser, struct klx_log_record *record, klx_time time,
+                         klx_str component, klx_str stream)
 {
     struct klx_event event;
     record->scratch = &parser->event_scratch;
+    record->memo = &parser->memo;
     klx_event_init(&event, KLX_TYPE_LOG, time, &klx_log_reader, record);
+    event.verbatim = record->form == KLX_FORM_KLOG && !klx_is_string(record->body);
     klx_event_set_string(&event, KLX_F_LEVEL, klx_level_name(record->level));
-    parser->stats.records++;
-    sample(parser, record);
+    if (++parser->stats.records <= SAMPLED_RECORDS)
+        sample(parser, record);
     klx_emit(parser, &event, record->raw, component, stream);
 }
 
@@ -72,14 +73,21 @@ void klx_records_close(struct klx_parser *parser, bool followed)
     held->in_block = false;
 }
 
-klx_time klx_records_start(struct klx_parser *parser, const struct klx_stamp *own,
-                           const struct klx_envelope *envelope)
+KLX_INLINE klx_time start(struct klx_parser *parser, const struct klx_stamp *own,
+                          const struct klx_envelope *envelope)
 {
-    klx_records_close(parser, true);
+    if (parser->held.text.len)
+        klx_records_close(parser, true);
     klx_time time = klx_calendar_place(&parser->calendar, own, &envelope->stamp);
     if (parser->traces.count && time != KLX_NEVER)
         klx_traces_expire(parser, time, envelope->stream);
     return time;
+}
+
+klx_time klx_records_start(struct klx_parser *parser, const struct klx_stamp *own,
+                           const struct klx_envelope *envelope)
+{
+    return start(parser, own, envelope);
 }
 
 bool klx_records_log(struct klx_parser *parser, struct klx_log_record *record,
@@ -155,6 +163,20 @@ void klx_records_klog(struct klx_parser *parser, klx_str line, const struct klx_
                       const struct klx_envelope *envelope)
 {
     hold(parser, line, header, KLX_FORM_KLOG, envelope);
+}
+
+void klx_records_whole_klog(struct klx_parser *parser, klx_str line,
+                            const struct klx_header *header, const struct klx_envelope *envelope)
+{
+    struct klx_log_record record = {
+        .form = KLX_FORM_KLOG,
+        .level = header->level,
+        .raw = line,
+        .body = header->body,
+        .caller = header->caller,
+    };
+    klx_time time = start(parser, &header->stamp, envelope);
+    emit_log(parser, &record, time, envelope->component, envelope->stream);
 }
 
 static bool is_open_ended(const struct klx_held *held)

@@ -1,12 +1,13 @@
 #include "stamp.h"
 
+#include "digits.h"
 #include "klaxon/base/alloc.h"
 #include "syntax.h"
 
 /* y, m, d: numbers. b: a month's name. a: a weekday's. c: the clock. A space: one or more.
  * 01/02/2024 is left out, because nothing says which is the month. */
 static const char *const digit_layouts[] = {
-    "d-b-y c", "y/m/d c", "d/b/y:c", "y-m-d c", "y.m.d c", "y-m-d_c", "d b y c",
+    "y/m/d c", "d/b/y:c", "y-m-d c", "y.m.d c", "y-m-d_c", "d b y c",
 };
 static const char *const name_layouts[] = {
     "b d c", "a y-m-d c", "a b d c y", "a, d b y c", "b d, y @ c", "b d, y c", "b d y c",
@@ -39,7 +40,7 @@ static bool eat_name(klx_str *text, const char *names, int *number)
 }
 
 /* Adds any decimals to a stamp that has been read up to a whole second. */
-static void eat_fraction(klx_str *text, struct klx_stamp *stamp)
+static inline void eat_fraction(klx_str *text, struct klx_stamp *stamp)
 {
     static const klx_duration grains[] = {1000000000, 100000000, 10000000, 1000000, 100000,
                                           10000,      1000,      100,      10,      1};
@@ -47,41 +48,41 @@ static void eat_fraction(klx_str *text, struct klx_stamp *stamp)
     if (text->len < 2 || (text->ptr[0] != '.' && text->ptr[0] != ','))
         return;
     klx_str digits = {text->ptr + 1, text->len - 1};
-    size_t count = 0;
-    klx_duration sum = 0;
-    for (unsigned digit; count < 9 && (digit = (unsigned)klx_peek(digits, count) - '0') < 10;
-         count++)
-        sum = sum * 10 + digit;
+    klx_word word;
+    size_t count = klx_word_leading_digits(klx_word_of(digits), &word);
     if (count == 0)
         return;
+    stamp->wall += klx_digits_nanoseconds(word);
+    if (count == sizeof word && klx_is_digit(klx_peek(digits, count)))
+        stamp->wall += digits.ptr[count++] - '0';
     stamp->grain = grains[count];
-    stamp->wall += sum * stamp->grain;
-    while (klx_is_digit(klx_peek(digits, count)))
+    while (count > sizeof word && klx_is_digit(klx_peek(digits, count)))
         count++;
     *text = (klx_str){digits.ptr + count, digits.len - count};
 }
 
-/* The value of two digits, or a number too large for any part of a date. */
-static int two_digits(const char *at)
+static inline bool eat_clock(klx_str *text, struct klx_stamp *stamp)
 {
-    unsigned tens = (unsigned)(at[0] - '0'), ones = (unsigned)(at[1] - '0');
-    return tens < 10 && ones < 10 ? (int)(tens * 10 + ones) : 10000;
+    klx_word word = klx_word_of(*text), digits;
+    size_t length = sizeof word;
+    if (!klx_word_fits(word, "00:00:00", &digits)) {
+        if (!klx_word_fits(word << 8 | '0', "00:00:00", &digits))
+            return false;
+        length--;
+    }
+    int hour = klx_digits_pair(digits, 0), minute = klx_digits_pair(digits, 3),
+        second = klx_digits_pair(digits, 6);
+    if (hour > 23 || minute > 59 || second > 60)
+        return false;
+    stamp->wall = ((hour * 60 + minute) * 60 + second) * KLX_SECOND;
+    *text = (klx_str){text->ptr + length, text->len - length};
+    eat_fraction(text, stamp);
+    return true;
 }
 
 bool klx_stamp_eat_clock(klx_str *text, struct klx_stamp *stamp)
 {
-    size_t colon = klx_peek(*text, 1) == ':' ? 1 : 2;
-    if (text->len < colon + 6 || text->ptr[colon] != ':' || text->ptr[colon + 3] != ':')
-        return false;
-    const char *at = text->ptr;
-    int hour = two_digits(colon == 1 ? (const char[]){'0', at[0]} : at);
-    int minute = two_digits(at + colon + 1), second = two_digits(at + colon + 4);
-    if (hour > 23 || minute > 59 || second > 60)
-        return false;
-    stamp->wall = ((hour * 60 + minute) * 60 + second) * KLX_SECOND;
-    *text = (klx_str){at + colon + 6, text->len - colon - 6};
-    eat_fraction(text, stamp);
-    return true;
+    return eat_clock(text, stamp);
 }
 
 /* This runs for nearly every line, and so has its own table of KLX_ANY_YEAR. */
@@ -89,13 +90,14 @@ bool klx_stamp_eat_klog(klx_str *text, struct klx_stamp *stamp)
 {
     static const int days_before[] = {0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335, 366};
     const klx_time new_year = 10957 * KLX_DAY;
-    if (text->len < 5 || text->ptr[4] != ' ')
+    klx_word digits;
+    if (!klx_word_fits(klx_word_of(*text), "0000 ", &digits))
         return false;
-    int month = two_digits(text->ptr), day = two_digits(text->ptr + 2);
+    int month = klx_digits_pair(digits, 0), day = klx_digits_pair(digits, 2);
     klx_str rest = {text->ptr + 5, text->len - 5};
     *stamp = (struct klx_stamp){0};
     if (month < 1 || month > 12 || day < 1 || day > days_before[month] - days_before[month - 1] ||
-        !klx_stamp_eat_clock(&rest, stamp))
+        !eat_clock(&rest, stamp))
         return false;
     stamp->wall += new_year + (days_before[month - 1] + day - 1) * KLX_DAY;
     *text = rest;
@@ -141,7 +143,7 @@ static bool eat_zone(klx_str *text, klx_duration *offset)
     return eat_word(text, KLX_STR(" UTC")) || eat_word(text, KLX_STR(" GMT")) || numeric;
 }
 
-static bool eat_part(klx_str *text, char part, struct klx_civil *date, struct klx_stamp *stamp)
+KLX_INLINE bool eat_part(klx_str *text, char part, struct klx_civil *date, struct klx_stamp *stamp)
 {
     int weekday;
     switch (part) {
@@ -169,13 +171,15 @@ static bool eat_part(klx_str *text, char part, struct klx_civil *date, struct kl
     }
 }
 
-static bool eat_layout(klx_str *text, const char *layout, struct klx_stamp *stamp)
+KLX_INLINE bool eat_given_layout(klx_str *text, const char *layout, struct klx_stamp *stamp)
 {
     klx_str rest = *text;
     struct klx_civil date = {.year = KLX_ANY_YEAR};
     struct klx_stamp read = {0};
-    for (; *layout; layout++)
-        if (!eat_part(&rest, *layout, &date, &read))
+    size_t parts = strlen(layout);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < parts; i++)
+        if (!eat_part(&rest, layout[i], &date, &read))
             return false;
     klx_time midnight;
     if (!klx_time_from_civil(date, &midnight))
@@ -186,18 +190,27 @@ static bool eat_layout(klx_str *text, const char *layout, struct klx_stamp *stam
     return true;
 }
 
-/* "2026-04-22T06:07:10Z" starts every line of a container's log, and so needs no layout. */
-static bool eat_rfc3339(klx_str *text, struct klx_stamp *stamp)
+static bool eat_layout(klx_str *text, const char *layout, struct klx_stamp *stamp)
 {
-    const char *at = text->ptr;
-    if (text->len < 11 || at[4] != '-' || at[7] != '-' || at[10] != 'T')
+    return eat_given_layout(text, layout, stamp);
+}
+
+/* "2026-04-22T06:07:10Z" starts every line of a container's log, and so needs no layout. */
+bool klx_stamp_eat_rfc3339(klx_str *text, struct klx_stamp *stamp)
+{
+    klx_word head, tail;
+    if (!klx_word_fits(klx_word_of(*text), "0000-00-", &head) ||
+        !klx_word_fits(klx_word_of(klx_str_from(*text, 8)), "00T", &tail))
         return false;
-    struct klx_civil date = {two_digits(at) * 100 + two_digits(at + 2), two_digits(at + 5),
-                             .day = two_digits(at + 8)};
+    struct klx_civil date = {
+        .year = klx_digits_pair(head, 0) * 100 + klx_digits_pair(head, 2),
+        .month = klx_digits_pair(head, 5),
+        .day = klx_digits_pair(tail, 0),
+    };
     klx_str rest = klx_str_from(*text, 11);
     struct klx_stamp read = {.dated = true};
     klx_time midnight;
-    if (!klx_time_from_civil(date, &midnight) || !klx_stamp_eat_clock(&rest, &read))
+    if (!klx_time_from_civil(date, &midnight) || !eat_clock(&rest, &read))
         return false;
     read.wall += midnight;
     read.zoned = eat_zone(&rest, &read.offset);
@@ -208,7 +221,7 @@ static bool eat_rfc3339(klx_str *text, struct klx_stamp *stamp)
 
 bool klx_stamp_eat(klx_str *text, struct klx_stamp *stamp)
 {
-    if (eat_rfc3339(text, stamp))
+    if (klx_stamp_eat_rfc3339(text, stamp) || eat_given_layout(text, "d-b-y c", stamp))
         return true;
     char first = klx_peek(*text, 0);
     for (size_t i = 0; klx_is_digit(first) && i < KLX_COUNT(digit_layouts); i++)

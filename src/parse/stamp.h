@@ -20,6 +20,9 @@ struct klx_stamp {
 /* Removes a date and a time in any of the common spellings. */
 bool klx_stamp_eat(klx_str *text, struct klx_stamp *stamp);
 
+/* The same for just "2026-04-22T06:07:10Z", with any fraction and zone. */
+bool klx_stamp_eat_rfc3339(klx_str *text, struct klx_stamp *stamp);
+
 /* Removes seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by their size,
  * for the years 2001 to 2096. */
 bool klx_stamp_eat_epoch(klx_str *text, struct klx_stamp *stamp);

@@ -190,6 +190,7 @@ void klx_state_free(struct klx_parser *parser)
     klx_buf_free(&parser->lines.clean);
     klx_arena_free(&parser->line_scratch);
     klx_arena_free(&parser->event_scratch);
+    klx_memo_free(&parser->memo);
 }
 
 void klx_parser_save(const struct klx_parser *parser, struct klx_buf *out)

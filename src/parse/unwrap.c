@@ -297,13 +297,18 @@ static void read_prefixed(struct klx_parser *parser, klx_str line, struct klx_en
         read_content(parser, line, &envelope);
 }
 
-void klx_unwrap_line(struct klx_parser *parser, klx_str line)
+struct klx_envelope klx_unwrap_section(const struct klx_parser *parser)
 {
     const struct klx_speaker *section = &parser->unwrap.section;
-    struct klx_envelope envelope = {
+    return (struct klx_envelope){
         .component = {section->component.data, section->component.len},
         .stream = {section->stream.data, section->stream.len},
     };
+}
+
+void klx_unwrap_line(struct klx_parser *parser, klx_str line)
+{
+    struct klx_envelope envelope = klx_unwrap_section(parser);
     if (!klx_is_digit(klx_peek(line, 0)) && read_bare(parser, line, &envelope))
         klx_buf_rewind(&parser->unwrap.prefix, 0);
     else

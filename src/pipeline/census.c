@@ -103,7 +103,7 @@ static void add_pattern(struct klx_buf *out, struct klx_event *event)
     } else if (event->type == KLX_TYPE_TRACE) {
         /* Old versions put the URL in the name. */
         char name[KLX_PATTERN_MAX];
-        klx_str pattern = klx_pattern_of(text_of(event, KLX_F_NAME), (klx_str){0}, name);
+        klx_str pattern = klx_pattern_of(text_of(event, KLX_F_NAME), name);
         klx_buf_add(out, pattern.len ? pattern : KLX_STR("(part of a trace)"));
     } else {
         klx_str resource = text_of(event, KLX_F_RESOURCE);

@@ -37,12 +37,9 @@ static struct stream *add_stream(struct klx_origin *origin, klx_str name)
     return &origin->streams.items[origin->streams.count - 1];
 }
 
-static struct stream *stream_named(struct klx_origin *origin, klx_str name)
+KLX_RARE static struct stream *stream_named(struct klx_origin *origin, klx_str name)
 {
     struct stream *streams = origin->streams.items;
-    if (name.len == 0)
-        return streams;
-
     name = klx_str_head(name, LONGEST_STREAM_NAME);
     for (size_t tried = 0; tried < origin->streams.count; tried++) {
         if (klx_str_is(name, streams[origin->latest].name))
@@ -65,7 +62,7 @@ static void on_event(void *context, struct klx_event *event, klx_str name)
         origin->first = event->time;
     origin->last = KLX_MAX(origin->last, event->time);
 
-    struct stream *stream = stream_named(origin, name);
+    struct stream *stream = name.len ? stream_named(origin, name) : origin->streams.items;
     klx_engine_feed(stream->engine, event);
     stream->last_event = klx_engine_now(stream->engine);
     stream->heard = true;

@@ -6,17 +6,28 @@
 #include "loader.h"
 #include "regex.h"
 
+enum {
+    MOST_LEVELS = 8 /* more than there are; a listener that asks for a further one always wakes */
+};
+
 /* A field in which literals are looked for. Each is tagged with its listener's index. */
 struct haystack {
     klx_field field;
-    const struct klx_finder *finder;    /* of parts of it; or NULL */
-    KLX_LIST(struct klx_sought) wholes; /* values that it may have */
+    const struct klx_finder *finder;
+    klx_duration least; /* an event with a shorter `duration` is of use to none of them; or 0 */
+};
+
+/* Listeners that are awake before any literal is found. */
+struct early_risers {
+    klx_str level; /* of the events for which that is so */
+    struct klx_listeners listeners;
+    const uint64_t *bits; /* the same, as a bit for each of the audience's `all` */
 };
 
 struct klx_audience {
     struct klx_listeners all;
-    struct klx_listeners unfiltered; /* those without clues */
-    const uint64_t *unfiltered_bits; /* the same, as a bit for each of `all` */
+    struct early_risers unfiltered;         /* those without clues */
+    KLX_LIST(struct early_risers) by_level; /* those, and the ones whose clue is the level */
     KLX_LIST(struct haystack) haystacks;
     KLX_LIST(size_t) attr_readers; /* those that have an `attrs.*` value looked for in `raw` */
 };
@@ -33,10 +44,14 @@ static void enlist(listener_vec *by_type, struct klx_arena *arena, struct klx_se
 static void enlist_all(listener_vec *by_type, struct klx_arena *arena,
                        const struct klx_ruleset *set)
 {
-    KLX_EACH (type, set->types)
-        KLX_EACH (definition, type->definitions)
-            enlist(by_type, arena, (*definition)->from,
-                   (struct klx_listener){KLX_ROLE_DEFINITION, .definition = *definition});
+    KLX_EACH (type, set->types) {
+        KLX_EACH (definition, type->definitions) {
+            struct klx_listener listener = {KLX_ROLE_DEFINITION, .definition = *definition};
+            if ((*definition)->type == set->reserved.component_sign)
+                listener.sign_of = klx_definition_constant(*definition, KLX_F_COMPONENT);
+            enlist(by_type, arena, (*definition)->from, listener);
+        }
+    }
     KLX_EACH (rule, set->rules) {
         enlist(by_type, arena, rule->match, (struct klx_listener){KLX_ROLE_MATCH, .rule = rule});
         if (rule->trigger.kind == KLX_TRIGGER_NOT_FOLLOWED_BY)
@@ -61,70 +76,128 @@ static size_t words_for(const struct klx_audience *audience)
     return (audience->all.count + 63) / 64;
 }
 
+static struct klx_listeners listeners_in(const struct klx_audience *audience, const uint64_t *bits,
+                                         size_t count, struct klx_arena *arena)
+{
+    const struct klx_listener **items = klx_arena_reserve(arena, count, sizeof *items);
+    for (size_t word = 0, found = 0; found < count; word++)
+        for (uint64_t rest = bits[word]; rest; rest &= rest - 1)
+            items[found++] = audience->all.items[word * 64 + (size_t)__builtin_ctzll(rest)];
+    return (struct klx_listeners){items, count};
+}
+
+/* Returns whether the bit was clear. */
+static bool set_bit(uint64_t *bits, size_t index)
+{
+    uint64_t bit = UINT64_C(1) << index % 64, before = bits[index / 64];
+    bits[index / 64] = before | bit;
+    return !(before & bit);
+}
+
 struct haystack_draft {
-    klx_field field;
-    KLX_VEC(struct klx_sought) parts, wholes;
+    struct haystack haystack;
+    KLX_VEC(struct klx_sought) literals;
 };
 
-typedef KLX_VEC(struct haystack_draft) haystack_vec;
+/* What the listeners' clues come to. */
+struct filter_draft {
+    KLX_VEC(struct haystack_draft) haystacks;
+    KLX_VEC(klx_str) levels;
+    KLX_VEC(struct klx_sought) risers; /* each with its level; an empty one stands for all */
+    KLX_VEC(size_t) attr_readers;
+};
 
-static void add_clue(haystack_vec *haystacks, struct klx_arena *arena, const struct klx_clue *clue,
-                     size_t listener)
+static struct haystack_draft *haystack_of(struct filter_draft *draft, klx_field field)
 {
-    size_t i = 0;
-    while (i < haystacks->count && !klx_same_field(haystacks->items[i].field, clue->haystack))
-        i++;
-    if (i == haystacks->count)
-        KLX_PUSH(*haystacks, (struct haystack_draft){.field = clue->haystack});
-    klx_str literal = {klx_arena_strdup(arena, clue->literal), clue->literal.len};
-    if (clue->whole)
-        KLX_PUSH(haystacks->items[i].wholes, (struct klx_sought){literal, listener});
-    else
-        KLX_PUSH(haystacks->items[i].parts, (struct klx_sought){literal, listener});
+    KLX_EACH (each, draft->haystacks)
+        if (klx_same_field(each->haystack.field, field))
+            return each;
+    KLX_PUSH(draft->haystacks, (struct haystack_draft){.haystack = {field, .least = KLX_LONGEST}});
+    return &draft->haystacks.items[draft->haystacks.count - 1];
+}
+
+static void add_riser(struct filter_draft *draft, klx_str level, size_t index)
+{
+    bool is_known = false;
+    KLX_EACH (known, draft->levels)
+        is_known |= klx_str_equal(*known, level);
+    if (!is_known && draft->levels.count == MOST_LEVELS)
+        level = (klx_str){0};
+    else if (!is_known)
+        KLX_PUSH(draft->levels, level);
+    KLX_PUSH(draft->risers, (struct klx_sought){level, index});
+}
+
+static void add_clues(struct filter_draft *draft, struct klx_arena *arena, struct klx_clues clues,
+                      const struct klx_listener *listener, size_t index)
+{
+    klx_duration least = klx_least_duration(listener->where);
+    bool reads_attr = false;
+    KLX_EACH (clue, clues) {
+        klx_str literal = {klx_arena_strdup(arena, clue->literal), clue->literal.len};
+        reads_attr |= clue->for_attr;
+        if (clue->is_level) {
+            add_riser(draft, literal, index);
+            continue;
+        }
+        struct haystack_draft *in = haystack_of(draft, clue->haystack);
+        KLX_PUSH(in->literals, (struct klx_sought){literal, index});
+        in->haystack.least = KLX_MIN(in->haystack.least, least);
+    }
+    if (reads_attr)
+        KLX_PUSH(draft->attr_readers, index);
+    if (!clues.count)
+        KLX_PUSH(draft->risers, (struct klx_sought){.tag = index});
+}
+
+static struct early_risers risers_at(const struct klx_audience *audience, struct klx_arena *arena,
+                                     const struct filter_draft *draft, klx_str level)
+{
+    uint64_t *bits = klx_arena_alloc(arena, words_for(audience), sizeof *bits);
+    size_t count = 0;
+    KLX_EACH (wanted, draft->risers)
+        if (!wanted->text.len || klx_str_equal(wanted->text, level))
+            count += set_bit(bits, wanted->tag);
+    return (struct early_risers){level, listeners_in(audience, bits, count, arena), bits};
+}
+
+static void keep_levels(struct klx_audience *audience, struct klx_arena *arena,
+                        const struct filter_draft *draft)
+{
+    KLX_VEC(struct early_risers) by_level = {0};
+    KLX_EACH (level, draft->levels)
+        KLX_PUSH(by_level, risers_at(audience, arena, draft, *level));
+    KLX_KEEP(arena, audience->by_level, by_level);
+    audience->unfiltered = risers_at(audience, arena, draft, (klx_str){0});
 }
 
 static void keep_haystacks(struct klx_audience *audience, struct klx_arena *arena,
-                           haystack_vec *drafts)
+                           const struct filter_draft *draft)
 {
     KLX_VEC(struct haystack) haystacks = {0};
-    KLX_EACH (draft, *drafts) {
-        struct haystack haystack = {.field = draft->field};
-        if (draft->parts.count)
-            haystack.finder = klx_finder_build(arena, draft->parts.items, draft->parts.count);
-        free(draft->parts.items);
-        KLX_KEEP(arena, haystack.wholes, draft->wholes);
-        KLX_PUSH(haystacks, haystack);
+    KLX_EACH (each, draft->haystacks) {
+        each->haystack.finder = klx_finder_build(arena, each->literals.items, each->literals.count);
+        KLX_PUSH(haystacks, each->haystack);
+        free(each->literals.items);
     }
     KLX_KEEP(arena, audience->haystacks, haystacks);
-    free(drafts->items);
 }
 
 static void build_filter(struct klx_audience *audience, struct klx_arena *arena, klx_type_id type)
 {
     struct klx_arena scratch = {0};
     struct klx_clue_search search = {.arena = &scratch, .type = type};
-    uint64_t *bits = klx_arena_alloc(arena, words_for(audience), sizeof *bits);
-    haystack_vec haystacks = {0};
-    listener_vec unfiltered = {0};
-    KLX_VEC(size_t) attr_readers = {0};
+    struct filter_draft draft = {0};
     for (size_t i = 0; i < audience->all.count; i++) {
-        struct klx_clues clues = klx_clues_of(&search, audience->all.items[i]);
-        bool reads_attr = false;
-        KLX_EACH (clue, clues) {
-            add_clue(&haystacks, arena, clue, i);
-            reads_attr |= clue->for_attr;
-        }
-        if (reads_attr)
-            KLX_PUSH(attr_readers, i);
-        if (!clues.count) {
-            KLX_PUSH(unfiltered, audience->all.items[i]);
-            bits[i / 64] |= UINT64_C(1) << i % 64;
-        }
+        const struct klx_listener *listener = audience->all.items[i];
+        add_clues(&draft, arena, klx_clues_of(&search, listener), listener, i);
     }
-    audience->unfiltered_bits = bits;
-    KLX_KEEP(arena, audience->unfiltered, unfiltered);
-    KLX_KEEP(arena, audience->attr_readers, attr_readers);
-    keep_haystacks(audience, arena, &haystacks);
+    keep_levels(audience, arena, &draft);
+    keep_haystacks(audience, arena, &draft);
+    KLX_KEEP(arena, audience->attr_readers, draft.attr_readers);
+    free(draft.levels.items);
+    free(draft.risers.items);
+    free(draft.haystacks.items);
     klx_map_free(&search.taken, NULL);
     klx_arena_free(&scratch);
 }
@@ -156,21 +229,19 @@ bool klx_has_listeners(const struct klx_ruleset *set, klx_type_id type)
 /* The listeners that one event has woken. Most events wake none, and then allocate nothing. */
 struct roll_call {
     const struct klx_audience *audience;
-    struct klx_matcher *matcher;
+    const struct early_risers *risers;
+    struct klx_arena *arena;
     uint64_t *bits; /* NULL until the first wakes */
-    size_t count;
+    size_t woken;   /* besides the risers */
 };
 
 static void wake(void *context, size_t listener)
 {
     struct roll_call *call = context;
     if (!call->bits)
-        call->bits =
-            klx_arena_copy(klx_matcher_arena(call->matcher), call->audience->unfiltered_bits,
-                           words_for(call->audience), sizeof *call->bits);
-    uint64_t bit = UINT64_C(1) << listener % 64;
-    call->count += !(call->bits[listener / 64] & bit);
-    call->bits[listener / 64] |= bit;
+        call->bits = klx_arena_copy(call->arena, call->risers->bits, words_for(call->audience),
+                                    sizeof *call->bits);
+    call->woken += set_bit(call->bits, listener);
 }
 
 /* Whether `raw` has an escape such as \u003c or \/, behind which any character may hide. Every
@@ -194,41 +265,53 @@ static klx_str text_of(struct klx_event *event, klx_field field)
     return value->kind == KLX_STRING ? value->string : (klx_str){0};
 }
 
-static void search_field(struct roll_call *call, const struct haystack *haystack,
-                         struct klx_event *event)
+static const struct early_risers *risers_of(const struct klx_audience *audience,
+                                            struct klx_event *event)
 {
-    klx_str text = text_of(event, haystack->field);
-    KLX_EACH (whole, haystack->wholes)
-        if (klx_str_equal(text, whole->text))
-            wake(call, whole->tag);
-    if (!haystack->finder)
-        return;
+    if (audience->by_level.count) {
+        klx_str level = text_of(event, (klx_field){.slot = KLX_F_LEVEL});
+        KLX_EACH (risers, audience->by_level)
+            if (klx_str_equal(risers->level, level))
+                return risers;
+    }
+    return &audience->unfiltered;
+}
 
-    klx_finder_scan(haystack->finder, text, wake, call);
-    if (event->type != KLX_TYPE_LOG || haystack->field.slot != KLX_F_RAW || !may_hide_text(text))
-        return;
-    klx_value message = klx_event_get(event, KLX_F_MESSAGE);
-    if (message.kind == KLX_STRING)
-        klx_finder_scan(haystack->finder, message.string, wake, call);
+KLX_RARE static void search_unescaped(struct roll_call *call, const struct haystack *haystack,
+                                      struct klx_event *event)
+{
+    klx_finder_scan(haystack->finder, text_of(event, (klx_field){.slot = KLX_F_MESSAGE}), wake,
+                    call);
     KLX_EACH (listener, call->audience->attr_readers)
         wake(call, *listener);
+}
+
+static bool is_too_short(struct klx_event *event, klx_duration least)
+{
+    const klx_value *duration = klx_event_at(event, KLX_F_DURATION);
+    return duration->kind == KLX_DURATION && duration->integer < least;
+}
+
+static void search(struct roll_call *call, const struct haystack *haystack, struct klx_event *event)
+{
+    if (haystack->least && is_too_short(event, haystack->least))
+        return;
+    klx_str text = text_of(event, haystack->field);
+    klx_finder_scan(haystack->finder, text, wake, call);
+    if (event->type == KLX_TYPE_LOG && !event->verbatim && haystack->field.slot == KLX_F_RAW &&
+        may_hide_text(text))
+        search_unescaped(call, haystack, event);
 }
 
 struct klx_listeners klx_listeners_of(const struct klx_ruleset *set, struct klx_matcher *matcher,
                                       struct klx_event *event)
 {
     const struct klx_audience *audience = &set->private->audiences[event->type];
-    struct roll_call call = {audience, matcher, NULL, audience->unfiltered.count};
+    const struct early_risers *risers = risers_of(audience, event);
+    struct roll_call call = {audience, risers, klx_matcher_arena(matcher), NULL, 0};
     KLX_EACH (haystack, audience->haystacks)
-        search_field(&call, haystack, event);
-    if (!call.bits)
-        return audience->unfiltered;
-
-    const struct klx_listener **woken =
-        klx_arena_alloc(klx_matcher_arena(matcher), call.count, sizeof *woken);
-    size_t count = 0;
-    for (size_t word = 0; count < call.count; word++)
-        for (uint64_t bits = call.bits[word]; bits; bits &= bits - 1)
-            woken[count++] = audience->all.items[word * 64 + (size_t)__builtin_ctzll(bits)];
-    return (struct klx_listeners){woken, count};
+        search(&call, haystack, event);
+    if (!call.woken)
+        return risers->listeners;
+    return listeners_in(audience, call.bits, risers->listeners.count + call.woken, call.arena);
 }

@@ -80,13 +80,13 @@ struct klx_clues klx_clues_in_text(struct klx_clue_search *search, klx_field fie
     return best;
 }
 
-/* Only a level is compared whole: it has so few values that comparing each beats a search. */
+/* There are so few levels that the listeners of each can be listed beforehand. */
 static struct klx_clues clues_in_literal(struct klx_clue_search *search,
                                          const struct klx_expr *comparison, klx_str literal)
 {
     klx_field field = comparison->field->field;
     if (comparison->op == KLX_OP_EQUAL && field.slot == KLX_F_LEVEL)
-        return one_clue(search, (struct klx_clue){literal, field, .whole = true});
+        return one_clue(search, (struct klx_clue){literal, field, .is_level = true});
     return klx_clues_in_text(search, field, literal);
 }
 
@@ -120,6 +120,18 @@ static struct klx_clues clues_in_expr(struct klx_clue_search *search, const stru
     default:
         return none;
     }
+}
+
+klx_duration klx_least_duration(const struct klx_expr *where)
+{
+    klx_duration least = 0;
+    for (size_t i = 0; i < klx_expr_clause_count(where); i++) {
+        struct klx_threshold threshold;
+        if (klx_expr_threshold(klx_expr_clause(where, i), &threshold) &&
+            threshold.field.slot == KLX_F_DURATION && threshold.limit.kind == KLX_DURATION)
+            least = KLX_MAX(least, threshold.limit.integer);
+    }
+    return least;
 }
 
 struct klx_clues klx_clues_of(struct klx_clue_search *search, const struct klx_listener *listener)

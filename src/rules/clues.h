@@ -11,7 +11,7 @@ struct klx_clue {
     klx_str literal;
     klx_field haystack;
     bool for_attr; /* it stands for a part of an `attrs.*` value */
-    bool whole;    /* the field must be exactly this, so there is no need to search it */
+    bool is_level; /* the level must be exactly this, which takes no search */
 };
 
 /* An event that has none of them is not wanted. With no clues at all, nothing is known. */
@@ -29,6 +29,9 @@ struct klx_clue_search {
 
 /* The most telling clues that the listener's `where` or first `extract` gives. */
 struct klx_clues klx_clues_of(struct klx_clue_search *search, const struct klx_listener *listener);
+
+/* A `duration` below which `where`, which may be NULL, cannot hold; 0 if none is known. */
+klx_duration klx_least_duration(const struct klx_expr *where);
 
 /* From a field that contains `text`, and from one that matches a regex. */
 struct klx_clues klx_clues_in_text(struct klx_clue_search *search, klx_field field, klx_str text);

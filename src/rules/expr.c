@@ -60,9 +60,11 @@ bool klx_comparison_accepts(const struct klx_expr *comparison, const klx_value *
     return comparison->negated;
 }
 
-static bool comparison_holds(const struct klx_expr *expr, struct klx_matcher *matcher,
-                             struct klx_event *event)
+KLX_RARE static bool comparison_holds(const struct klx_expr *expr, struct klx_matcher *matcher,
+                                      struct klx_event *event)
 {
+    if (expr->op == KLX_OP_EXISTS)
+        return klx_event_field(event, expr->field->field).kind != KLX_MISSING;
     klx_value spares[2];
     const klx_value *value = value_of(event, expr->field, &spares[0]);
     if (!value)
@@ -73,6 +75,24 @@ static bool comparison_holds(const struct klx_expr *expr, struct klx_matcher *ma
         return klx_comparison_accepts(expr, value);
     const klx_value *other = value_of(event, expr->other, &spares[1]);
     return other && relates(expr->op, value, other) != expr->negated;
+}
+
+/* `==`, `!=`, `in` or `not in` on a string: most conditions are, and this spares them the rest. */
+static inline bool is_choice_of_strings(const struct klx_expr *expr)
+{
+    return expr->op == KLX_OP_EQUAL && expr->field->kind == KLX_STRING && !expr->other &&
+           expr->field->field.slot != KLX_F_ATTRS;
+}
+
+static inline bool choice_holds(const struct klx_expr *expr, struct klx_event *event)
+{
+    const klx_value *value = klx_event_at(event, expr->field->field.slot);
+    if (value->kind != KLX_STRING)
+        return false;
+    KLX_EACH (literal, expr->literals)
+        if (klx_str_equal(value->string, literal->value.string))
+            return !expr->negated;
+    return expr->negated;
 }
 
 bool klx_expr_holds(const struct klx_expr *expr, struct klx_matcher *matcher,
@@ -88,19 +108,18 @@ bool klx_expr_holds(const struct klx_expr *expr, struct klx_matcher *matcher,
     case KLX_OP_NOT:
         return !klx_expr_holds(expr->operands.items[0], matcher, event);
     case KLX_OP_AND:
+    case KLX_OP_OR: {
+        bool decisive = expr->op == KLX_OP_OR;
         KLX_EACH (operand, expr->operands)
-            if (!klx_expr_holds(*operand, matcher, event))
-                return false;
-        return true;
-    case KLX_OP_OR:
-        KLX_EACH (operand, expr->operands)
-            if (klx_expr_holds(*operand, matcher, event))
-                return true;
-        return false;
-    case KLX_OP_EXISTS:
-        return klx_event_field(event, expr->field->field).kind != KLX_MISSING;
+            if ((is_choice_of_strings(*operand)
+                     ? choice_holds(*operand, event)
+                     : klx_expr_holds(*operand, matcher, event)) == decisive)
+                return decisive;
+        return !decisive;
+    }
     default:
-        return comparison_holds(expr, matcher, event);
+        return is_choice_of_strings(expr) ? choice_holds(expr, event)
+                                          : comparison_holds(expr, matcher, event);
     }
 }
 

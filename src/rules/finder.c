@@ -2,61 +2,59 @@
  *
  * The scan looks at one gram of `width` bytes every `stride` bytes. Wherever a literal stands, the
  * scan passes through it at offsets with one remainder by the stride, so it is enough to index one
- * gram of the literal for each remainder. A sparse bit table turns away nearly every probe.
+ * gram of the literal for each remainder. A sparse table turns away nearly every probe.
  *
- * Long literals have wide grams, which are rarely alike, and shorter ones narrow grams. One walk
- * over the text serves both.
- *
- * One very short literal would shorten the stride for all. While there are few of those, they are
- * looked for apart, sixteen places at a time. */
+ * Width and stride share the length of the shortest literal: wide grams are rarely alike, and a
+ * long stride takes few probes. One very short literal would spoil both for all. While there are
+ * few of those, they are looked for apart, sixteen places at a time. */
 #include "finder.h"
 
+#include "klaxon/base/lanes.h"
+
 enum {
-    WIDE = 8,
-    NARROW = KLX_SHORTEST_LITERAL,
+    NARROWEST = KLX_SHORTEST_LITERAL,
+    WIDEST = 8,
     LONGEST_STRIDE = 8,
-    SHORTEST_WIDE = WIDE + LONGEST_STRIDE - 1,
-    LOG_BITS_PER_BUCKET = 6, /* a bucket's bits are one word, and hold about one gram */
-    LOG_FEWEST_BUCKETS = 8,
     FARTHEST_GRAM = 128,
+    PLACES_PER_GRAM = 128,
+    LOG_FEWEST_PLACES = 10,
+    LOG_MOST_PLACES = 18,
+    PLACES_PER_BUCKET = 16,
 
     LONGEST_TINY = 8,
     MOST_TINY = 32,
     MOST_OPENINGS = 10,
-    LANES = 16,
     CASE_BIT = 0x20,
 };
 
 #define CASE_BITS UINT64_C(0x2020202020202020)
-
-/* The compiler makes SSE2 or NEON of this, or plain code where there is neither. */
-typedef uint8_t lanes __attribute__((vector_size(LANES)));
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
 typedef KLX_VEC(struct klx_sought) sought_vec;
 
 struct gram {
     const struct klx_sought *literal;
-    uint16_t offset; /* in the literal */
-    uint16_t bit;    /* in its bucket */
+    uint32_t offset; /* in the literal */
     uint32_t next;   /* in its bucket, counted from 1; 0 ends it */
 };
 
-/* The literals that share a width. */
-struct tier {
+struct grams {
+    size_t width, stride;
+    uint64_t multiplier; /* it shifts out the bytes of a word that are beyond `width` */
     unsigned shift;
-    uint64_t *bits;
-    uint32_t *first_grams; /* counted from 1 */
-    struct gram *grams;
+    bool *taken;           /* by place */
+    uint32_t *first_grams; /* by bucket, counted from 1 */
+    struct gram *items;
+    uint32_t count;
 };
 
 /* The first, second and fourth byte of a tiny literal, in every lane. */
 struct opening {
-    lanes first, second, fourth;
+    klx_lanes first, second, fourth;
 };
 
 struct klx_finder {
-    size_t stride;
-    struct tier wide, narrow;
+    struct grams grams;
     struct {
         const struct klx_sought *items;
         size_t count;
@@ -71,73 +69,72 @@ static inline uint64_t folded(const char *bytes, size_t width)
 {
     uint64_t word = 0;
     memcpy(&word, bytes, width);
-    return word | CASE_BITS;
+    return le64toh(word) | CASE_BITS;
 }
 
-/* The place of a gram's bit. */
-static inline uint64_t place_of(const struct tier *tier, const char *bytes, size_t width)
+static inline size_t place_of(const struct grams *grams, uint64_t word)
 {
-    return folded(bytes, width) * UINT64_C(0x9e3779b97f4a7c15) >> tier->shift;
+    return word * grams->multiplier >> grams->shift;
 }
 
-/* Rules often share words. Taking the gram with the emptiest bucket keeps buckets short. */
-static void index_literal(struct tier *tier, const struct klx_sought *literal, size_t width,
-                          size_t stride, uint32_t *loads, uint32_t *gram_count)
+/* Rules often share words, so an empty bucket is best. Logs share them too, so next best is a gram
+ * that spans two. */
+static size_t cost_of(const struct grams *grams, const char *gram, const uint32_t *loads)
 {
-    size_t last = KLX_MIN(literal->text.len - width, FARTHEST_GRAM);
-    for (size_t remainder = 0; remainder < stride; remainder++) {
+    size_t load = loads[place_of(grams, folded(gram, grams->width)) / PLACES_PER_BUCKET];
+    return 2 * load + !memchr(gram + 1, ' ', grams->width - 2);
+}
+
+static void index_literal(struct grams *grams, const struct klx_sought *literal, uint32_t *loads)
+{
+    const char *text = literal->text.ptr;
+    size_t last = KLX_MIN(literal->text.len - grams->width, FARTHEST_GRAM);
+    for (size_t remainder = 0; remainder < grams->stride; remainder++) {
         size_t best = remainder;
-        uint64_t best_place = place_of(tier, literal->text.ptr + best, width);
-        for (size_t offset = best + stride; offset <= last; offset += stride) {
-            uint64_t place = place_of(tier, literal->text.ptr + offset, width);
-            if (loads[place / 64] < loads[best_place / 64]) {
+        for (size_t offset = best + grams->stride; offset <= last; offset += grams->stride)
+            if (cost_of(grams, text + offset, loads) < cost_of(grams, text + best, loads))
                 best = offset;
-                best_place = place;
-            }
-        }
-        size_t bucket = best_place / 64;
-        uint16_t bit = best_place % 64;
+        size_t best_place = place_of(grams, folded(text + best, grams->width));
+        size_t bucket = best_place / PLACES_PER_BUCKET;
         loads[bucket]++;
-        tier->bits[bucket] |= UINT64_C(1) << bit;
-        tier->grams[*gram_count] =
-            (struct gram){literal, (uint16_t)best, bit, tier->first_grams[bucket]};
-        tier->first_grams[bucket] = ++*gram_count;
+        grams->taken[best_place] = true;
+        grams->items[grams->count] =
+            (struct gram){literal, (uint32_t)best, grams->first_grams[bucket]};
+        grams->first_grams[bucket] = ++grams->count;
     }
 }
 
-static size_t longest_stride(const sought_vec *literals, size_t width)
+static struct grams index_literals(struct klx_arena *arena, const sought_vec *literals)
 {
-    size_t stride = LONGEST_STRIDE;
+    size_t shortest = WIDEST + LONGEST_STRIDE - 1;
     KLX_EACH (literal, *literals)
-        stride = KLX_MIN(stride, literal->text.len - width + 1);
-    return stride;
-}
+        shortest = KLX_MIN(shortest, literal->text.len);
+    size_t width = KLX_MAX(shortest / 2 + 1, NARROWEST), stride = shortest - width + 1;
 
-static struct tier build_tier(struct klx_arena *arena, const sought_vec *members, size_t width,
-                              size_t stride)
-{
-    const struct klx_sought *literals =
-        klx_arena_copy(arena, members->items, members->count, sizeof *literals);
-    unsigned log_buckets = LOG_FEWEST_BUCKETS;
-    while ((size_t)1 << log_buckets < members->count * stride)
-        log_buckets++;
-    size_t buckets = (size_t)1 << log_buckets;
-    struct tier tier = {
-        .shift = 64 - log_buckets - LOG_BITS_PER_BUCKET,
-        .bits = klx_arena_alloc(arena, buckets, sizeof *tier.bits),
-        .first_grams = klx_arena_alloc(arena, buckets, sizeof *tier.first_grams),
-        .grams = klx_arena_alloc(arena, members->count * stride, sizeof *tier.grams),
+    unsigned log_places = LOG_FEWEST_PLACES;
+    while (log_places < LOG_MOST_PLACES &&
+           (size_t)1 << log_places < literals->count * stride * PLACES_PER_GRAM)
+        log_places++;
+    size_t places = (size_t)1 << log_places, buckets = places / PLACES_PER_BUCKET;
+    struct grams grams = {
+        .width = width,
+        .stride = stride,
+        .multiplier = GOLDEN_RATIO << 8 * (WIDEST - width),
+        .shift = 64 - log_places,
+        .taken = klx_arena_alloc(arena, places, sizeof *grams.taken),
+        .first_grams = klx_arena_alloc(arena, buckets, sizeof *grams.first_grams),
+        .items = klx_arena_alloc(arena, literals->count * stride, sizeof *grams.items),
     };
-    uint32_t *loads = klx_alloc(buckets, sizeof *loads), gram_count = 0;
-    for (size_t i = 0; i < members->count; i++)
-        index_literal(&tier, &literals[i], width, stride, loads, &gram_count);
+    uint32_t *loads = klx_alloc(buckets, sizeof *loads);
+    KLX_EACH (literal, *literals)
+        index_literal(&grams, klx_arena_copy(arena, literal, 1, sizeof *literal), loads);
     free(loads);
-    return tier;
+    return grams;
 }
 
-static lanes in_every_lane(char byte)
+static klx_lanes in_every_lane(char byte)
 {
-    return (lanes){0} + (uint8_t)(byte | CASE_BIT);
+    return (klx_lanes){0} + (signed char)(byte | CASE_BIT);
 }
 
 /* False if there are too many. */
@@ -151,7 +148,7 @@ static bool set_tiny_apart(struct klx_finder *finder, struct klx_arena *arena,
     KLX_EACH (literal, *tiny) {
         const char *bytes = literal->text.ptr;
         const struct klx_sought *alike = tiny->items;
-        while (folded(alike->text.ptr, NARROW) != folded(bytes, NARROW))
+        while (folded(alike->text.ptr, NARROWEST) != folded(bytes, NARROWEST))
             alike++;
         if (alike == literal)
             openings[count++] = (struct opening){in_every_lane(bytes[0]), in_every_lane(bytes[1]),
@@ -169,23 +166,17 @@ static bool set_tiny_apart(struct klx_finder *finder, struct klx_arena *arena,
 const struct klx_finder *klx_finder_build(struct klx_arena *arena,
                                           const struct klx_sought *literals, size_t count)
 {
-    sought_vec wide = {0}, narrow = {0}, tiny = {0};
+    sought_vec indexed = {0}, tiny = {0};
     for (size_t i = 0; i < count; i++) {
-        size_t length = literals[i].text.len;
-        sought_vec *kind = length >= SHORTEST_WIDE ? &wide
-                           : length > LONGEST_TINY ? &narrow
-                                                   : &tiny;
+        sought_vec *kind = literals[i].text.len > LONGEST_TINY ? &indexed : &tiny;
         KLX_PUSH(*kind, literals[i]);
     }
     struct klx_finder *finder = klx_arena_alloc(arena, 1, sizeof *finder);
     if (!set_tiny_apart(finder, arena, &tiny))
         KLX_EACH (literal, tiny)
-            KLX_PUSH(narrow, *literal);
-    finder->stride = longest_stride(&narrow, NARROW);
-    finder->wide = build_tier(arena, &wide, WIDE, finder->stride);
-    finder->narrow = build_tier(arena, &narrow, NARROW, finder->stride);
-    free(wide.items);
-    free(narrow.items);
+            KLX_PUSH(indexed, *literal);
+    finder->grams = index_literals(arena, &indexed);
+    free(indexed.items);
     free(tiny.items);
     return finder;
 }
@@ -210,100 +201,97 @@ static inline void try_literal(const struct scan *scan, const struct klx_sought 
     klx_str wanted = literal->text;
     const char *bytes = scan->text.ptr + at;
     if (at + wanted.len <= scan->text.len &&
-        (wanted.len >= WIDE ? resembles(bytes, wanted, WIDE) : resembles(bytes, wanted, NARROW)))
+        (wanted.len >= WIDEST ? resembles(bytes, wanted, WIDEST)
+                              : resembles(bytes, wanted, NARROWEST)))
         scan->found(scan->context, literal->tag);
 }
 
-__attribute__((noinline)) static void try_place(const struct tier *tier, uint64_t place,
-                                                const struct scan *scan, size_t at)
+KLX_RARE static void try_place(const struct grams *grams, size_t place, const struct scan *scan,
+                               size_t at)
 {
-    for (uint32_t number = tier->first_grams[place / 64]; number;) {
-        const struct gram *gram = &tier->grams[number - 1];
-        if (gram->bit == place % 64 && gram->offset <= at)
+    for (uint32_t number = grams->first_grams[place / PLACES_PER_BUCKET]; number;) {
+        const struct gram *gram = &grams->items[number - 1];
+        if (gram->offset <= at)
             try_literal(scan, gram->literal, at - gram->offset);
         number = gram->next;
     }
 }
 
-static inline bool has_bit(const struct tier *tier, uint64_t place)
+/* The text from `at` on, which is less than a word. */
+static inline uint64_t last_word(klx_str text, size_t at)
 {
-    return __builtin_expect((tier->bits[place / 64] >> place % 64 & 1) != 0, 0);
+    if (text.len < WIDEST)
+        return folded(text.ptr + at, text.len - at);
+    return folded(text.ptr + text.len - WIDEST, WIDEST) >> 8 * (at + WIDEST - text.len);
 }
 
-static void scan_grams(const struct klx_finder *finder, const struct scan *scan)
+/* `word` is the text from `at` on. `copy` is of `grams`, and known not to change in a callback. */
+static inline void probe(const struct grams *grams, const struct grams *copy, uint64_t word,
+                         const struct scan *scan, size_t at)
 {
-    /* Copies, which the callback is known not to change. */
-    const struct tier wide = finder->wide, narrow = finder->narrow;
+    size_t place = place_of(copy, word);
+    if (__builtin_expect(copy->taken[place], 0))
+        try_place(grams, place, scan, at);
+}
+
+static inline void scan_grams(const struct grams *grams, const struct scan *scan)
+{
+    const struct grams copy = *grams;
     const klx_str text = scan->text;
-    const size_t stride = finder->stride;
-
-    size_t at = 0;
-    for (; at + WIDE <= text.len; at += stride) {
-        uint64_t place = place_of(&wide, text.ptr + at, WIDE);
-        if (has_bit(&wide, place))
-            try_place(&finder->wide, place, scan, at);
-        place = place_of(&narrow, text.ptr + at, NARROW);
-        if (has_bit(&narrow, place))
-            try_place(&finder->narrow, place, scan, at);
+    size_t at = 0, stride = copy.stride;
+    for (; at + 2 * stride + WIDEST <= text.len; at += 3 * stride) {
+        probe(grams, &copy, folded(text.ptr + at, WIDEST), scan, at);
+        probe(grams, &copy, folded(text.ptr + at + stride, WIDEST), scan, at + stride);
+        probe(grams, &copy, folded(text.ptr + at + 2 * stride, WIDEST), scan, at + 2 * stride);
     }
-    for (; at + NARROW <= text.len; at += stride) {
-        uint64_t place = place_of(&narrow, text.ptr + at, NARROW);
-        if (has_bit(&narrow, place))
-            try_place(&finder->narrow, place, scan, at);
-    }
+    for (; at + WIDEST <= text.len; at += stride)
+        probe(grams, &copy, folded(text.ptr + at, WIDEST), scan, at);
+    for (; at + copy.width <= text.len; at += stride)
+        probe(grams, &copy, last_word(text, at), scan, at);
 }
 
-static inline lanes folded_lanes(const char *bytes)
+static inline klx_lanes folded_lanes(const char *bytes)
 {
-    lanes loaded;
-    memcpy(&loaded, bytes, LANES);
-    return loaded | CASE_BIT;
+    return klx_lanes_at(bytes) | CASE_BIT;
 }
 
 static void try_tiny(const struct klx_finder *finder, const struct scan *scan, size_t at)
 {
-    uint64_t opening = folded(scan->text.ptr + at, NARROW);
+    uint64_t opening = folded(scan->text.ptr + at, NARROWEST);
     KLX_EACH (literal, finder->tiny)
-        if (folded(literal->text.ptr, NARROW) == opening)
+        if (folded(literal->text.ptr, NARROWEST) == opening)
             try_literal(scan, literal, at);
 }
 
 static inline void scan_block(const struct klx_finder *finder, const struct scan *scan, size_t at)
 {
     const char *bytes = scan->text.ptr + at;
-    lanes first = folded_lanes(bytes), second = folded_lanes(bytes + 1),
-          fourth = folded_lanes(bytes + 3);
-    lanes hits = {0};
+    klx_lanes first = folded_lanes(bytes), second = folded_lanes(bytes + 1),
+              fourth = folded_lanes(bytes + 3), hits = {0};
     KLX_EACH (opening, finder->openings)
-        hits |= (lanes)((first == opening->first) & (second == opening->second) &
-                        (fourth == opening->fourth));
-
-    uint64_t halves[2];
-    memcpy(halves, &hits, sizeof halves);
-    if (__builtin_expect(!(halves[0] | halves[1]), 1))
-        return;
-    for (size_t lane = 0; lane < LANES; lane++)
-        if (hits[lane])
-            try_tiny(finder, scan, at + lane);
+        hits |=
+            (first == opening->first) & (second == opening->second) & (fourth == opening->fourth);
+    for (uint32_t lanes = klx_lanes_bits(hits); lanes; lanes &= lanes - 1)
+        try_tiny(finder, scan, at + (size_t)__builtin_ctz(lanes));
 }
 
-static void scan_tiny(const struct klx_finder *finder, const struct scan *scan)
+KLX_RARE static void scan_tiny(const struct klx_finder *finder, const struct scan *scan)
 {
-    size_t places = scan->text.len - NARROW + 1;
-    if (places < LANES) {
+    size_t places = scan->text.len - NARROWEST + 1;
+    if (places < KLX_LANES) {
         for (size_t at = 0; at < places; at++)
             try_tiny(finder, scan, at);
         return;
     }
-    for (size_t at = 0; at < places; at += LANES)
-        scan_block(finder, scan, KLX_MIN(at, places - LANES));
+    for (size_t at = 0; at < places; at += KLX_LANES)
+        scan_block(finder, scan, KLX_MIN(at, places - KLX_LANES));
 }
 
-void klx_finder_scan(const struct klx_finder *finder, klx_str text,
-                     void (*found)(void *context, size_t tag), void *context)
+KLX_RARE void klx_finder_scan(const struct klx_finder *finder, klx_str text,
+                              void (*found)(void *context, size_t tag), void *context)
 {
     struct scan scan = {text, found, context};
-    scan_grams(finder, &scan);
-    if (finder->tiny.count && text.len >= NARROW)
+    scan_grams(&finder->grams, &scan);
+    if (finder->tiny.count && text.len >= NARROWEST)
         scan_tiny(finder, &scan);
 }

@@ -14,6 +14,9 @@
 #define KLX_ORDER(a, b) (((a) > (b)) - ((a) < (b))) /* as strcmp(), for numbers */
 #define KLX_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 
+/* Marks what few records need, so that it stays out of the code that every record runs through. */
+#define KLX_RARE __attribute__((noinline))
+
 /* Zeroed memory for `count` objects, never NULL. Release it with free(). */
 __attribute__((returns_nonnull)) void *klx_alloc(size_t count, size_t size);
 
@@ -46,16 +49,23 @@ _Noreturn void klx_out_of_memory(void);
         (vec).count++;                                                                     \
     } while (0)
 
-/* Loops with `item` pointing at each element of anything that has `items` and `count`. */
+/* Loops with `item` pointing at each element of anything that has `items` and `count`, neither of
+ * which the loop may change. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is being declared */
-#define KLX_EACH(item, vec)                            \
-    for (__typeof__(&*(vec).items) item = (vec).items; \
-         (item) && (item) < (vec).items + (vec).count; (item)++)
+#define KLX_EACH(item, vec)                                                              \
+    for (__typeof__(&*(vec).items) item = (vec).items,                                   \
+                                   item##_end = (vec).count ? item + (vec).count : item; \
+         item != item##_end; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Returns `items`, moved, with room for more than `*capacity`. */
+__attribute__((returns_nonnull)) void *klx_grow(void *items, size_t *capacity, size_t size);
+
 /* Returns `items`, moved if need be, with room for one more than `count`. */
-__attribute__((returns_nonnull)) void *klx_make_room(void *items, size_t count, size_t *capacity,
-                                                     size_t size);
+static inline void *klx_make_room(void *items, size_t count, size_t *capacity, size_t size)
+{
+    return items && count < *capacity ? items : klx_grow(items, capacity, size);
+}
 
 /* qsort() that accepts the NULL of an empty array. */
 void klx_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));

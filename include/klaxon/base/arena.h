@@ -14,6 +14,10 @@ struct klx_arena {
 __attribute__((returns_nonnull)) void *klx_arena_alloc(struct klx_arena *arena, size_t count,
                                                        size_t size);
 
+/* The same, not zeroed. */
+__attribute__((returns_nonnull)) void *klx_arena_reserve(struct klx_arena *arena, size_t count,
+                                                         size_t size);
+
 /* A copy of `count` objects, such as the items of a finished KLX_VEC. */
 void *klx_arena_copy(struct klx_arena *arena, const void *items, size_t count, size_t size);
 

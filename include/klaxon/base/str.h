@@ -26,6 +26,9 @@ typedef struct {
 
 #define KLX_NOT_FOUND SIZE_MAX
 
+/* For a function that shrinks to a few instructions once its arguments are literals. */
+#define KLX_INLINE static inline __attribute__((always_inline))
+
 /* The view of a C string; empty for NULL. */
 static inline klx_str klx_str_of(const char *text)
 {
@@ -51,29 +54,29 @@ static inline klx_str klx_str_from(klx_str text, size_t count)
     return count ? (klx_str){text.ptr + count, text.len - count} : text;
 }
 
-static inline bool klx_str_equal(klx_str a, klx_str b)
+KLX_INLINE bool klx_str_equal(klx_str a, klx_str b)
 {
     return a.len == b.len && (b.len == 0 || memcmp(a.ptr, b.ptr, b.len) == 0);
 }
 
-static inline bool klx_str_is(klx_str text, const char *other)
+KLX_INLINE bool klx_str_is(klx_str text, const char *other)
 {
     return klx_str_equal(text, klx_str_of(other));
 }
 
-static inline bool klx_str_starts(klx_str text, klx_str prefix)
+KLX_INLINE bool klx_str_starts(klx_str text, klx_str prefix)
 {
     return text.len >= prefix.len && klx_str_equal((klx_str){text.ptr, prefix.len}, prefix);
 }
 
-static inline bool klx_str_ends(klx_str text, klx_str suffix)
+KLX_INLINE bool klx_str_ends(klx_str text, klx_str suffix)
 {
     return text.len >= suffix.len &&
            klx_str_equal(klx_str_from(text, text.len - suffix.len), suffix);
 }
 
 /* Removes `prefix` from the front of `*text` if it is there. */
-static inline bool klx_str_eat(klx_str *text, klx_str prefix)
+KLX_INLINE bool klx_str_eat(klx_str *text, klx_str prefix)
 {
     if (!klx_str_starts(*text, prefix))
         return false;
@@ -82,7 +85,7 @@ static inline bool klx_str_eat(klx_str *text, klx_str prefix)
 }
 
 /* The offset of the first `byte`, or KLX_NOT_FOUND. */
-static inline size_t klx_str_find_byte(klx_str text, char byte)
+KLX_INLINE size_t klx_str_find_byte(klx_str text, char byte)
 {
     const char *found = text.len ? memchr(text.ptr, byte, text.len) : NULL;
     return found ? (size_t)(found - text.ptr) : KLX_NOT_FOUND;
@@ -111,7 +114,7 @@ bool klx_str_contains(klx_str text, klx_str part);
 
 /* Removes and returns what precedes the first `separator`, which is dropped. Without one, that is
  * all of `*text`. */
-static inline klx_str klx_str_cut(klx_str *text, char separator)
+KLX_INLINE klx_str klx_str_cut(klx_str *text, char separator)
 {
     klx_str head = klx_str_head(*text, klx_str_find_byte(*text, separator));
     *text = klx_str_from(*text, head.len + 1);

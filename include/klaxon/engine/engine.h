@@ -62,8 +62,9 @@ struct klx_engine;
 struct klx_engine *klx_engine_new(const struct klx_engine_options *options);
 void klx_engine_free(struct klx_engine *engine);
 
-/* Applies the deadlines before a base event's time, then the event. Fills in its `phase`,
- * `version`, `uptime` and, unless it has one, `component`. Episodes that end go to the sink. */
+/* Applies the deadlines before a base event's time, then the event. Rules and the observer
+ * find in it `phase`, `version`, `uptime` and, unless it has its own, `component`. Episodes that
+ * end go to the sink. */
 void klx_engine_feed(struct klx_engine *engine, struct klx_event *event);
 
 /* Applies every deadline up to and including `now`. An earlier time than the clock's, or any time

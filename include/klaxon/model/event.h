@@ -34,6 +34,7 @@ struct klx_event {
     /* A base event has these. */
     const struct klx_field_reader *reader; /* NULL if every field was set */
     void *record;
+    bool verbatim;  /* no escape is undone in any field, so `raw` shows all of them as they are */
     uint64_t known; /* a bit for each entry of `values` that is filled in; 0 if derived */
     klx_value values[KLX_BASE_SLOTS];
 };
@@ -69,6 +70,7 @@ static inline void klx_event_init(struct klx_event *event, klx_type_id type, klx
     event->parent = NULL;
     event->reader = reader;
     event->record = record;
+    event->verbatim = false;
     event->known = 0;
 }
 

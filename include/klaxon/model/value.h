@@ -47,6 +47,13 @@ static inline klx_value klx_value_number(double number)
     return (klx_value){.kind = KLX_NUMBER, .number = number};
 }
 
+/* Writes in place. A value that is built on the stack and then copied stalls the CPU. */
+static inline void klx_value_set_number(klx_value *value, double number)
+{
+    value->kind = KLX_NUMBER;
+    value->number = number;
+}
+
 static inline klx_value klx_value_duration(klx_duration duration)
 {
     return (klx_value){.kind = KLX_DURATION, .integer = duration};

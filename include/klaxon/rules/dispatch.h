@@ -20,6 +20,7 @@ struct klx_listener {
         const struct klx_rule *rule;
         const struct klx_signal *signal;
     };
+    klx_str sign_of; /* of a `component_sign` definition that always names one component: that */
 };
 
 struct klx_listeners {

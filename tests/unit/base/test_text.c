@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "klaxon/base/json.h"
+#include "klaxon/base/lanes.h"
 #include "klaxon/base/text.h"
 
 #define BAD "\xef\xbf\xbd"
@@ -82,6 +83,31 @@ static void views_are_searched_from_either_end(void **state)
     assert_int_equal(text.len, 0);
 }
 
+static void lanes_give_the_same_bits_on_every_machine(void **state)
+{
+    uint64_t seed = 4;
+    for (uint32_t bits = 0; bits <= UINT16_MAX; bits++) {
+        char bytes[KLX_LANES];
+        for (size_t i = 0; i < KLX_LANES; i++)
+            bytes[i] = (char)((bits >> i & 1) << 7 | unit_random(&seed, 128));
+        assert_int_equal(klx_lanes_bits(klx_lanes_at(bytes)), bits);
+        assert_int_equal(klx_lanes_bits_portably(klx_lanes_at(bytes)), bits);
+    }
+}
+
+static void a_near_byte_is_found_at_every_place(void **state)
+{
+    for (size_t length = 0; length < 4 * KLX_LANES; length++) {
+        char *text = klx_alloc(length + !length, 1); /* so that ASan sees an overrun */
+        assert_ptr_equal(klx_find_near(text, text + length, ']'), text + length);
+        for (size_t at = length; at-- > 0;) {
+            text[at] = ']';
+            assert_ptr_equal(klx_find_near(text, text + length, ']'), text + at);
+        }
+        free(text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -91,6 +117,8 @@ int main(void)
         cmocka_unit_test(text_is_cut_between_characters),
         cmocka_unit_test(only_a_near_name_is_suggested),
         cmocka_unit_test(views_are_searched_from_either_end),
+        cmocka_unit_test(lanes_give_the_same_bits_on_every_machine),
+        cmocka_unit_test(a_near_byte_is_found_at_every_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,8 @@
-#include "unit.h"
+#include "reading.h"
 
 #include "klaxon/base/alloc.h"
 #include "klaxon/parse/pattern.h"
+#include "memo.h"
 
 struct example {
     const char *message, *pattern;
@@ -11,7 +12,7 @@ static void check(const struct example *examples, size_t count)
 {
     char out[KLX_PATTERN_MAX];
     for (size_t i = 0; i < count; i++)
-        assert_view_equal(klx_pattern_of(klx_str_of(examples[i].message), (klx_str){0}, out),
+        assert_view_equal(klx_pattern_of(klx_str_of(examples[i].message), out),
                           examples[i].pattern);
 }
 
@@ -74,14 +75,30 @@ static void ends_with_the_first_clause(void **state)
 
 static void the_error_stands_in_for_a_generic_message(void **state)
 {
-    char out[KLX_PATTERN_MAX];
-    klx_str error = KLX_STR("failed calling webhook \"a.example.com\": EOF");
-    assert_view_equal(klx_pattern_of(KLX_STR("Unhandled Error"), error, out),
-                      "failed calling webhook <*>: <*>");
-    assert_view_equal(klx_pattern_of(KLX_STR("Unhandled Error"), (klx_str){0}, out),
-                      "Unhandled Error");
-    assert_view_equal(klx_pattern_of(KLX_STR("Failed to update lease"), error, out),
-                      "Failed to update lease");
+    assert_reads("E0422 06:00:00.000000 1 a.go:1] \"Unhandled Error\" err=\"no pod in time: EOF\"\n"
+                 "E0422 06:00:00.000000 1 a.go:1] \"Unhandled Error\"\n"
+                 "E0422 06:00:00.000000 1 a.go:1] \"Failed to update lease\" err=\"EOF\"\n",
+                 "pattern", "no pod in time: <*>\nUnhandled Error\nFailed to update lease\n");
+}
+
+static void the_memo_gives_each_message_its_own_pattern(void **state)
+{
+    struct klx_memo memo = {0};
+    struct klx_arena scratch = {0};
+    uint64_t seed = 2;
+    for (unsigned round = 0; round < 20000; round++) {
+        /* More messages than it has room for, and some with a pattern that is too long for it. */
+        char message[200], out[KLX_PATTERN_MAX];
+        uint64_t number = unit_random(&seed, 600);
+        klx_str text = {message, number % sizeof message};
+        for (size_t i = 0; i < text.len; i++)
+            message[i] = (char)(i % 4 == 3 ? ' ' : 'd' + (number + i) % 17);
+        assert_true(
+            klx_str_equal(klx_memo_pattern(&memo, text, &scratch), klx_pattern_of(text, out)));
+        klx_arena_reset(&scratch);
+    }
+    klx_arena_free(&scratch);
+    klx_memo_free(&memo);
 }
 
 static void any_bytes_give_short_printable_ascii(void **state)
@@ -105,7 +122,7 @@ static void any_bytes_give_short_printable_ascii(void **state)
         }
         /* An exact fit, so that the sanitizer sees a read past the end. */
         char *message = memcpy(klx_alloc(len, 1), text, len);
-        klx_str pattern = klx_pattern_of((klx_str){message, len}, (klx_str){0}, out);
+        klx_str pattern = klx_pattern_of((klx_str){message, len}, out);
         assert_in_range(pattern.len, 0, KLX_PATTERN_MAX);
         for (size_t i = 0; i < pattern.len; i++)
             assert_in_range(pattern.ptr[i], ' ', '~');
@@ -121,6 +138,7 @@ int main(void)
         cmocka_unit_test(keeps_what_the_programmer_wrote),
         cmocka_unit_test(ends_with_the_first_clause),
         cmocka_unit_test(the_error_stands_in_for_a_generic_message),
+        cmocka_unit_test(the_memo_gives_each_message_its_own_pattern),
         cmocka_unit_test(any_bytes_give_short_printable_ascii),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

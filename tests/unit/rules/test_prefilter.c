@@ -187,6 +187,16 @@ static void the_prefilter_never_changes_a_result(void **state)
     klx_matcher_free(matcher);
 }
 
+static size_t rules_woken(const struct klx_ruleset *set, struct klx_matcher *matcher,
+                          struct klx_event *event)
+{
+    struct klx_listeners woken = klx_listeners_of(set, matcher, event);
+    size_t rules = 0;
+    KLX_EACH (listener, woken)
+        rules += (*listener)->role == KLX_ROLE_MATCH;
+    return rules;
+}
+
 static void everyday_conditions_wake_only_on_their_literals(void **state)
 {
     static const char *const conditions[] = {
@@ -205,12 +215,37 @@ static void everyday_conditions_wake_only_on_their_literals(void **state)
             struct klx_event event;
             make_event(&event, KLX_TYPE_LOG,
                        PAIRS(present ? "raw=we lost leader 1" : "raw=all is well", "level=error"));
-            struct klx_listeners woken = klx_listeners_of(set, matcher, &event);
-            size_t rules = 0;
-            KLX_EACH (listener, woken)
-                rules += (*listener)->role == KLX_ROLE_MATCH;
-            assert_int_equal(rules, present);
+            assert_int_equal(rules_woken(set, matcher, &event), present);
         }
+        klx_ruleset_free(set);
+        free(text);
+    }
+    klx_matcher_free(matcher);
+}
+
+static void a_field_is_searched_only_in_events_that_are_slow_enough(void **state)
+{
+    static const struct {
+        const char *other_where, *duration;
+        size_t woken;
+    } cases[] = {
+        {"duration > 5s and verb == 'watch'", "duration=2.999s", 0},
+        {"duration > 5s and verb == 'watch'", "duration=3s", 1},
+        {"duration > 1s and verb == 'list'", "duration=2s", 2},
+        {"verb == 'list' and (duration > 5s or agent == 'a')", "duration=1s", 2},
+        {"verb == 'list' and duration < 5s", "duration=1s", 2},
+    };
+    struct klx_matcher *matcher = klx_matcher_new();
+    for (size_t i = 0; i < KLX_COUNT(cases); i++) {
+        char *text =
+            klx_format("rules:\n"
+                       "- {alert: A, event: trace, where: verb == 'list' and duration >= 3s}\n"
+                       "- {alert: B, event: trace, where: \"%s\"}",
+                       cases[i].other_where);
+        struct klx_ruleset *set = load(text);
+        struct klx_event event;
+        make_event(&event, KLX_TYPE_TRACE, PAIRS("verb=list", cases[i].duration));
+        assert_int_equal(rules_woken(set, matcher, &event), cases[i].woken);
         klx_ruleset_free(set);
         free(text);
     }
@@ -256,6 +291,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_prefilter_never_changes_a_result),
         cmocka_unit_test(everyday_conditions_wake_only_on_their_literals),
+        cmocka_unit_test(a_field_is_searched_only_in_events_that_are_slow_enough),
         cmocka_unit_test(the_finder_agrees_with_a_plain_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,14 @@
+/* The patterns of recent messages. A log that floods says the same few things again and again. */
+#pragma once
+
+#include "klaxon/base/arena.h"
+
+/* All zeros is empty. */
+struct klx_memo {
+    struct klx_memo_entry *entries;
+};
+
+/* As klx_pattern_of(). The result lives in `scratch`, or in the memo until the next call. */
+klx_str klx_memo_pattern(struct klx_memo *memo, klx_str message, struct klx_arena *scratch);
+
+void klx_memo_free(struct klx_memo *memo);
