@@ -36,11 +36,6 @@ const struct cli_flag *cli_flag_at(const struct cli_command *command, size_t ind
     return NULL;
 }
 
-bool cli_flag_has_choices(const struct cli_flag *flag)
-{
-    return flag->value && strchr(flag->value, '|');
-}
-
 char *cli_flag_synopsis(const struct cli_flag *flag)
 {
     return flag->value ? klx_format("--%s %s", flag->name, flag->value)

@@ -10,7 +10,10 @@ extern const struct cli_command *const cli_commands[];
 const struct cli_flag *cli_flag_at(const struct cli_command *command, size_t index);
 
 /* Whether the flag's `value` lists its choices. */
-bool cli_flag_has_choices(const struct cli_flag *flag);
+static inline bool cli_flag_has_choices(const struct cli_flag *flag)
+{
+    return flag->value && strchr(flag->value, '|');
+}
 
 /* "--html FILE", as a new string. */
 char *cli_flag_synopsis(const struct cli_flag *flag);

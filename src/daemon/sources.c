@@ -13,41 +13,6 @@ enum {
     FORBIDDEN_WHILE_STARTING = 20,
 };
 
-/* Covers all that decides which origins a source gives. */
-static uint64_t signature_of(const struct klx_source *source)
-{
-    struct klx_buf text = {0};
-    klx_put_uint(&text, source->kind);
-    klx_put_bytes(&text, klx_str_of(source->target));
-    klx_labels_save(&source->labels, &text);
-    for (size_t i = 0; i < source->drop_label_count; i++)
-        klx_put_bytes(&text, klx_str_of(source->drop_labels[i]));
-    uint64_t signature = klx_str_hash(klx_buf_view(&text));
-    klx_buf_free(&text);
-    return signature;
-}
-
-static bool is_familiar(const struct klx_sources *sources, const struct klx_source *source)
-{
-    uint64_t signature = signature_of(source);
-    KLX_EACH (known, sources->familiar) {
-        if (*known == signature)
-            return true;
-    }
-    return false;
-}
-
-static void forget_removed_sources(struct klx_sources *sources)
-{
-    __typeof__(sources->familiar) kept = {0};
-    KLX_EACH (source, sources->config->sources) {
-        if (is_familiar(sources, &source->follow))
-            KLX_PUSH(kept, signature_of(&source->follow));
-    }
-    free(sources->familiar.items);
-    sources->familiar = kept;
-}
-
 /* What a source holds when it can first be read is history, unless it is being piped in. So is what
  * it gains by a reload: no time has passed unwatched, so another source had those files. */
 static bool has_history(const struct klx_sources *sources, const struct klx_source *source)
@@ -55,7 +20,7 @@ static bool has_history(const struct klx_sources *sources, const struct klx_sour
     struct stat status;
     bool is_pipe = strcmp(source->target, "-") == 0 ||
                    (stat(source->target, &status) == 0 && S_ISFIFO(status.st_mode));
-    return !is_pipe && (sources->reloaded || !is_familiar(sources, source));
+    return !is_pipe && (sources->reloaded || !klx_familiar_has(&sources->familiar, source));
 }
 
 static struct klx_live *find_origin(const struct klx_sources *sources, const char *key)
@@ -187,8 +152,8 @@ static void on_source_changed(void *context, size_t index, enum klx_source_state
     sources->moved = true;
 
     const struct klx_source_config *source = &sources->config->sources.items[index];
-    if (state == KLX_SOURCE_READING && !source->probe && !is_familiar(sources, &source->follow))
-        KLX_PUSH(sources->familiar, signature_of(&source->follow));
+    if (state == KLX_SOURCE_READING && !source->probe)
+        klx_familiar_add(&sources->familiar, &source->follow);
     KLX_EACH (live, sources->origins) {
         if (state == KLX_SOURCE_ENDED && (*live)->origin && (*live)->source == index)
             klx_live_finish(*live);
@@ -234,7 +199,7 @@ static bool start_follower(struct klx_sources *sources, struct klx_error *error)
         sources->familiar.count = 0; /* all is read again, and so must count as history */
     klx_buf_free(&sources->positions);
 
-    forget_removed_sources(sources);
+    klx_familiar_prune(&sources->familiar, config);
     take_first_step(sources);
     return true;
 }
@@ -244,8 +209,8 @@ static bool follows_the_same(const struct klx_sources *sources, const struct klx
     const struct klx_config *old = sources->config;
     bool same = old && old->log_count == config->log_count;
     for (size_t i = 0; same && i < config->log_count; i++)
-        same = signature_of(&old->sources.items[i].follow) ==
-               signature_of(&config->sources.items[i].follow);
+        same = klx_source_signature(&old->sources.items[i].follow) ==
+               klx_source_signature(&config->sources.items[i].follow);
     return same;
 }
 
@@ -416,9 +381,7 @@ void klx_sources_save(const struct klx_sources *sources, struct klx_clocks now, 
     struct klx_buf part = {0};
     klx_follower_save(sources->follower, &part);
     klx_put_bytes(out, klx_buf_view(&part));
-    klx_put_uint(out, sources->familiar.count);
-    KLX_EACH (signature, sources->familiar)
-        klx_put_uint(out, *signature);
+    klx_familiar_save(&sources->familiar, out);
     klx_put_uint(out, sources->origins.count);
     KLX_EACH (live, sources->origins) {
         klx_buf_rewind(&part, 0);
@@ -432,8 +395,7 @@ bool klx_sources_load(struct klx_sources *sources, klx_str saved, struct klx_clo
 {
     struct klx_decoder in = {.rest = saved};
     klx_buf_add(&sources->positions, klx_get_bytes(&in));
-    for (size_t left = klx_get_count(&in, KLX_MOST_SOURCES); left > 0; left--)
-        KLX_PUSH(sources->familiar, klx_get_uint(&in));
+    klx_familiar_load(&sources->familiar, &in);
     for (size_t left = klx_get_count(&in, MOST_SAVED_ORIGINS); left > 0 && !in.failed; left--) {
         struct klx_live *live = klx_live_load(klx_get_bytes(&in), now);
         if (live)

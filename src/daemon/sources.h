@@ -1,6 +1,7 @@
 /* All that is being watched: the follower of the logs, the probes, and their origins. */
 #pragma once
 
+#include "familiar.h"
 #include "klaxon/model/coverage.h"
 #include "live.h"
 #include "probe.h"
@@ -30,8 +31,8 @@ struct klx_sources {
     KLX_VEC(struct klx_live *) origins;
     struct klx_follower *follower;
 
-    KLX_VEC(uint64_t) familiar; /* the signatures of the sources that have ever been read */
-    struct klx_buf positions;   /* a saved follower, until the next is made */
+    struct klx_familiar familiar;
+    struct klx_buf positions; /* a saved follower, until the next is made */
     struct klx_clocks now;
     bool starting; /* during a follower's first step */
     bool reloaded; /* the follower has taken over from another */
