@@ -79,16 +79,21 @@ static void free_blocks(struct klx_arena_block *block)
     }
 }
 
+KLX_RARE static void shrink(struct klx_arena *arena)
+{
+    if (arena->block->size > LARGEST_KEPT) {
+        klx_arena_free(arena);
+    } else {
+        free_blocks(arena->block->older);
+        arena->block->older = NULL;
+    }
+}
+
 void klx_arena_reset(struct klx_arena *arena)
 {
-    struct klx_arena_block *block = arena->block;
     arena->used = 0;
-    if (block && block->size > LARGEST_KEPT) {
-        klx_arena_free(arena);
-    } else if (block && block->older) {
-        free_blocks(block->older);
-        block->older = NULL;
-    }
+    if (arena->block && (arena->block->older || arena->block->size > LARGEST_KEPT))
+        shrink(arena);
 }
 
 void klx_arena_free(struct klx_arena *arena)

@@ -42,8 +42,9 @@ static void fit_schedule(struct klx_baseline *baseline)
     }
 }
 
-KLX_RARE static void fit(struct klx_baseline *baseline)
+static void fit(struct klx_baseline *baseline)
 {
+    baseline->expected_slot = 0;
     fit_schedule(baseline);
     float maxima[HOURS] = {0};
     for (size_t i = 0; i < CURRENT; i++) {
@@ -53,18 +54,22 @@ KLX_RARE static void fit(struct klx_baseline *baseline)
     baseline->noise = recurring_level(maxima, HOURS);
 }
 
+KLX_RARE static void pass_hours(struct klx_baseline *baseline, int64_t hours)
+{
+    size_t gone = (size_t)KLX_MIN(hours, HOURS + 1) * SLOTS;
+    size_t kept = KLX_COUNT(baseline->peaks) - gone;
+    memmove(baseline->peaks, baseline->peaks + gone, kept * sizeof(float));
+    memset(baseline->peaks + kept, 0, gone * sizeof(float));
+    baseline->hour += hours;
+    fit(baseline);
+}
+
 /* Makes the hour of `now` the current one, and returns the slot of `now` within it. */
 static size_t move_to(struct klx_baseline *baseline, klx_time now)
 {
     int64_t hours = now / KLX_HOUR - baseline->hour;
-    if (hours > 0) {
-        size_t gone = (size_t)KLX_MIN(hours, HOURS + 1) * SLOTS;
-        size_t kept = KLX_COUNT(baseline->peaks) - gone;
-        memmove(baseline->peaks, baseline->peaks + gone, kept * sizeof(float));
-        memset(baseline->peaks + kept, 0, gone * sizeof(float));
-        baseline->hour += hours;
-        fit(baseline);
-    }
+    if (hours > 0)
+        pass_hours(baseline, hours);
     return (size_t)(now / SLOT_LENGTH) % SLOTS;
 }
 
@@ -91,19 +96,27 @@ static float peak_days_ago(const struct klx_baseline *baseline, size_t slot, siz
     return peak;
 }
 
-double klx_baseline_usual(struct klx_baseline *baseline, klx_time now)
+KLX_RARE static float expected_in(const struct klx_baseline *baseline, size_t slot)
 {
-    size_t slot = move_to(baseline, now);
     float scheduled = 0;
     for (size_t i = slot + SLOTS - HOURLY_SLACK; i <= slot + SLOTS + HOURLY_SLACK; i++)
         scheduled = KLX_MAX(scheduled, baseline->schedule[i % SLOTS]);
 
     /* Once is an incident; twice at the same time of day is a nightly job. */
     float yesterday = peak_days_ago(baseline, slot, 1), before = peak_days_ago(baseline, slot, 2);
-    float usual = KLX_MAX(scheduled + baseline->noise, KLX_MIN(yesterday, before));
-    if (now - baseline->since < WARM_UP_TRUSTED)
-        usual = KLX_MAX(usual, baseline->warm_up_peak);
-    return usual;
+    return KLX_MAX(scheduled + baseline->noise, KLX_MIN(yesterday, before));
+}
+
+double klx_baseline_usual(struct klx_baseline *baseline, klx_time now)
+{
+    size_t slot = move_to(baseline, now);
+    if (baseline->expected_slot != slot + 1) {
+        baseline->expected_slot = slot + 1;
+        baseline->expected = expected_in(baseline, slot);
+    }
+    bool trusts_warm_up = now - baseline->since < WARM_UP_TRUSTED;
+    return trusts_warm_up ? KLX_MAX(baseline->expected, baseline->warm_up_peak)
+                          : baseline->expected;
 }
 
 void klx_baseline_skip_days(struct klx_baseline *baseline, int64_t days)

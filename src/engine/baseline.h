@@ -23,6 +23,9 @@ struct klx_baseline {
     /* These follow from the completed hours. */
     float schedule[KLX_BASELINE_SLOTS];
     float noise;
+    /* What they give for one slot of the current hour, counted from 1; 0 until one is asked for. */
+    size_t expected_slot;
+    float expected;
 };
 
 /* A baseline that has been zero from `since` on. */

@@ -24,6 +24,7 @@ void klx_deriver_init(struct klx_deriver *deriver, const struct klx_ruleset *rul
     *deriver = (struct klx_deriver){
         .rules = rules,
         .matcher = klx_matcher_new(),
+        .audience = klx_audience_of(rules, KLX_STR("")),
         .depths = klx_alloc(rules->types.count, sizeof *deriver->depths),
     };
     while (deepen(rules, deriver->depths))
@@ -95,34 +96,39 @@ static void attempt(struct klx_deriver *deriver, struct klx_candidate candidate)
         return;
     struct klx_event *derived = spare_event(deriver);
     if (klx_definition_apply(definition, deriver->matcher, candidate.parent, derived))
-        adopt(deriver, derived, klx_listeners_of(deriver->rules, deriver->matcher, derived));
+        adopt(deriver, derived, klx_listeners_of(deriver->audience, deriver->matcher, derived));
 }
 
-/* Half of an API server's lines show that it is one. Since the first definition to match wins, one
- * may be passed over only together with all that are left. */
-static bool only_old_signs_from(const struct klx_deriver *deriver, size_t first,
-                                klx_str known_component)
+/* Since the first definition to match wins, a sign may be passed over only together with all that
+ * are left. */
+static bool only_old_signs_from(const struct klx_deriver *deriver, size_t first)
 {
     for (size_t i = first; i < deriver->candidates.count; i++)
-        if (!klx_is_sign_of(deriver->candidates.items[i].listener, known_component))
+        if (!klx_is_sign_of(deriver->candidates.items[i].listener, deriver->known_component))
             return false;
     return true;
+}
+
+void klx_deriver_know(struct klx_deriver *deriver, klx_str component)
+{
+    deriver->known_component = component;
+    deriver->audience = klx_audience_of(deriver->rules, component);
 }
 
 struct klx_listeners klx_deriver_start(struct klx_deriver *deriver, struct klx_event *base)
 {
     klx_matcher_reset(deriver->matcher);
-    return klx_listeners_of(deriver->rules, deriver->matcher, base);
+    return klx_listeners_of(deriver->audience, deriver->matcher, base);
 }
 
-void klx_derive(struct klx_deriver *deriver, struct klx_heard_event base, klx_str known_component)
+void klx_derive(struct klx_deriver *deriver, struct klx_event *base, struct klx_listeners listeners)
 {
     deriver->family.count = 0;
     deriver->candidates.count = 0;
 
-    adopt(deriver, base.event, base.listeners);
+    adopt(deriver, base, listeners);
     for (size_t next = 0; next < deriver->candidates.count; next++) {
-        if (only_old_signs_from(deriver, next, known_component))
+        if (only_old_signs_from(deriver, next))
             break;
         attempt(deriver, deriver->candidates.items[next]);
     }

@@ -18,6 +18,8 @@ struct klx_candidate {
 struct klx_deriver {
     const struct klx_ruleset *rules;
     struct klx_matcher *matcher;
+    klx_str known_component; /* or empty */
+    const struct klx_audience *audience;
     size_t *depths; /* by type: its longest chain of definitions from a base type */
     KLX_VEC(struct klx_heard_event) family; /* the base event, then its derived ones */
     KLX_VEC(struct klx_candidate) candidates;
@@ -30,12 +32,10 @@ void klx_deriver_release(struct klx_deriver *deriver);
 /* The listeners of a base event. It ends what the deriver holds of the event before. */
 struct klx_listeners klx_deriver_start(struct klx_deriver *deriver, struct klx_event *base);
 
-/* Whether a listener could only derive a `component_sign` that names `component`. */
-static inline bool klx_is_sign_of(const struct klx_listener *listener, klx_str component)
-{
-    return listener->sign_of.len && klx_str_equal(listener->sign_of, component);
-}
+/* From now on, a `component_sign` is left out if it could only name `component`. The view must last
+ * until the next call. */
+void klx_deriver_know(struct klx_deriver *deriver, klx_str component);
 
-/* Fills `family` with `base` and at most one event of each other type, parents before children. A
- * `component_sign` is left out if it could only name `known_component`, which may be empty. */
-void klx_derive(struct klx_deriver *deriver, struct klx_heard_event base, klx_str known_component);
+/* Fills `family` with `base` and at most one event of each other type, parents before children. */
+void klx_derive(struct klx_deriver *deriver, struct klx_event *base,
+                struct klx_listeners listeners);

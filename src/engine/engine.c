@@ -102,7 +102,7 @@ static enum klx_signal_state *state_of(struct klx_engine *engine, const struct k
 static void tell_other(struct klx_engine *engine, const struct klx_listener *listener,
                        struct klx_event *event)
 {
-    if (listener->role == KLX_ROLE_PRESENT || listener->role == KLX_ROLE_ABSENT) {
+    if (shown_by(listener) != KLX_SIGNAL_UNKNOWN) {
         enum klx_signal_state *state = state_of(engine, listener->signal);
         if (*state < shown_by(listener) && wants(engine, listener, event))
             *state = shown_by(listener);
@@ -130,33 +130,32 @@ static void tell_family(struct klx_engine *engine)
                 klx_episodes_on_match(&engine->rules.items[(*listener)->rule->index], heard->event);
 }
 
-/* The component whose signs are no news; empty if all signs are wanted. */
-static klx_str known_component(const struct klx_engine *engine)
+KLX_RARE static void follow_component(struct klx_engine *engine)
 {
-    const struct klx_buf *last = &engine->scene.status.last_component;
-    return (klx_str){last->data, engine->signs_wanted ? 0 : last->len};
+    struct klx_status *status = &engine->scene.status;
+    if (!engine->signs_wanted)
+        klx_deriver_know(&engine->deriver, klx_buf_view(&status->last_component));
+    status->component_changed = false;
 }
 
-/* False if all that its listeners could learn from an event is known. */
+/* False if the listeners could only raise signals that are up already. */
 static bool may_be_news(struct klx_engine *engine, struct klx_listeners listeners)
 {
     KLX_EACH (each, listeners) {
-        const struct klx_listener *listener = *each;
-        bool is_known = listener->role == KLX_ROLE_PRESENT || listener->role == KLX_ROLE_ABSENT
-                            ? *state_of(engine, listener->signal) >= shown_by(listener)
-                            : klx_is_sign_of(listener, known_component(engine));
-        if (!is_known)
+        enum klx_signal_state shown = shown_by(*each);
+        if (shown == KLX_SIGNAL_UNKNOWN || *state_of(engine, (*each)->signal) < shown)
             return true;
     }
     return false;
 }
 
-KLX_RARE static void handle(struct klx_engine *engine, struct klx_heard_event base)
+KLX_RARE static void handle(struct klx_engine *engine, struct klx_event *base,
+                            struct klx_listeners listeners)
 {
     struct klx_scene *scene = &engine->scene;
-    klx_status_stamp(&scene->status, base.event, scene->clock.now);
-    klx_derive(&engine->deriver, base, known_component(engine));
-    learn_status(engine, base.event);
+    klx_status_stamp(&scene->status, base, scene->clock.now);
+    klx_derive(&engine->deriver, base, listeners);
+    learn_status(engine, base);
     KLX_EACH (heard, engine->deriver.family)
         if (observes(&scene->observer, heard->event->type))
             scene->observer.event(scene->observer.context, heard->event);
@@ -169,10 +168,12 @@ void klx_engine_feed(struct klx_engine *engine, struct klx_event *event)
     scene->stats.events++;
     reach_event(engine, event->time);
     klx_status_meet(&scene->status, event);
+    if (scene->status.component_changed)
+        follow_component(engine);
 
     struct klx_listeners listeners = klx_deriver_start(&engine->deriver, event);
     if (may_be_news(engine, listeners) || observes(&scene->observer, event->type))
-        handle(engine, (struct klx_heard_event){event, listeners});
+        handle(engine, event, listeners);
 }
 
 void klx_engine_advance(struct klx_engine *engine, klx_time now)

@@ -11,7 +11,8 @@ static void report_progress(struct klx_group *group, struct klx_turn *turn)
         return;
 
     klx_buf_rewind(&scene->scratch, 0);
-    klx_render_group(group, &scene->scratch);
+    if (klx_group_key(group).len)
+        klx_render_group(group, &scene->scratch);
     struct klx_progress progress = {
         .rule = groups->rule,
         .group = klx_buf_view(&scene->scratch),

@@ -2,7 +2,7 @@
 
 #include "klaxon/base/text.h"
 
-static void add_to_key(struct klx_buf *key, klx_value value)
+KLX_RARE static void add_to_key(struct klx_buf *key, klx_value value)
 {
     size_t start = key->len;
     if (value.kind == KLX_STRING) {
@@ -53,6 +53,8 @@ void klx_groups_release(struct klx_groups *groups)
 
 klx_str klx_groups_key_of(const struct klx_groups *groups, struct klx_event *event)
 {
+    if (!groups->rule->by.count)
+        return KLX_STR("");
     struct klx_buf *key = &groups->scene->scratch;
     klx_buf_rewind(key, 0);
     KLX_EACH (field, groups->rule->by)

@@ -46,6 +46,7 @@ KLX_RARE static void meet_component(struct klx_status *status, klx_str component
         return;
     klx_buf_rewind(&status->last_component, 0);
     klx_buf_add(&status->last_component, component);
+    status->component_changed = true;
     raise_signals(status, component);
 
     if (!status->component.len) {

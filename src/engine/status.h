@@ -17,6 +17,7 @@ struct klx_status {
 
     enum klx_signal_state *signals; /* by index */
     struct klx_buf last_component; /* the one that raised signals last, so that it need not again */
+    bool component_changed;        /* `last_component` has; whoever follows it clears this */
 };
 
 /* `labels` may be NULL. */

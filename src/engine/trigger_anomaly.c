@@ -48,7 +48,8 @@ static size_t latest_wanted(const struct klx_turn *turn)
 }
 
 /* Durations are in nanoseconds. False if the event has no such value. */
-static bool read_value(const struct klx_turn *turn, struct klx_event *event, double *number)
+KLX_RARE static bool read_value(const struct klx_turn *turn, struct klx_event *event,
+                                double *number)
 {
     klx_value value = klx_named_value(event, turn->rule->trigger.anomaly.of);
     if (value.kind != KLX_NUMBER && value.kind != KLX_DURATION)
@@ -144,7 +145,7 @@ static void count_event(const struct klx_turn *turn)
     }
 }
 
-static struct klx_verdict on_event(const struct klx_turn *turn, struct klx_event *event)
+KLX_HOT static struct klx_verdict on_event(const struct klx_turn *turn, struct klx_event *event)
 {
     struct series *series = turn->state;
     count_event(turn);

@@ -215,8 +215,8 @@ klx_time klx_calendar_place_clock(struct klx_calendar *calendar, klx_duration cl
     return calendar->last;
 }
 
-void klx_calendar_date(struct klx_calendar *calendar, struct klx_stamp *stamp,
-                       const struct klx_stamp *other)
+KLX_RARE void klx_calendar_date(struct klx_calendar *calendar, struct klx_stamp *stamp,
+                                const struct klx_stamp *other)
 {
     stamp->wall = nearest_to(calendar, stamp->wall, other->wall);
     stamp->dated = true;

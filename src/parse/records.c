@@ -27,8 +27,8 @@ KLX_RARE static void sample(struct klx_parser *parser, const struct klx_log_reco
     parser->stats.wrapped = 2 * parser->wrapped_records > parser->stats.records;
 }
 
-KLX_INLINE void emit_log(struct klx_parser *parser, struct klx_log_record *record, klx_time time,
-                         klx_str component, klx_str stream)
+static void emit_log(struct klx_parser *parser, struct klx_log_record *record, klx_time time,
+                     klx_str component, klx_str stream)
 {
     struct klx_event event;
     record->scratch = &parser->event_scratch;
@@ -51,7 +51,7 @@ static void drop_doubtful(struct klx_parser *parser)
     held->doubtful_lines = 0;
 }
 
-void klx_records_close(struct klx_parser *parser, bool followed)
+KLX_RARE void klx_records_close(struct klx_parser *parser, bool followed)
 {
     struct klx_held *held = &parser->held;
     if (held->text.len == 0)
@@ -73,8 +73,8 @@ void klx_records_close(struct klx_parser *parser, bool followed)
     held->in_block = false;
 }
 
-KLX_INLINE klx_time start(struct klx_parser *parser, const struct klx_stamp *own,
-                          const struct klx_envelope *envelope)
+klx_time klx_records_start(struct klx_parser *parser, const struct klx_stamp *own,
+                           const struct klx_envelope *envelope)
 {
     if (parser->held.text.len)
         klx_records_close(parser, true);
@@ -82,12 +82,6 @@ KLX_INLINE klx_time start(struct klx_parser *parser, const struct klx_stamp *own
     if (parser->traces.count && time != KLX_NEVER)
         klx_traces_expire(parser, time, envelope->stream);
     return time;
-}
-
-klx_time klx_records_start(struct klx_parser *parser, const struct klx_stamp *own,
-                           const struct klx_envelope *envelope)
-{
-    return start(parser, own, envelope);
 }
 
 bool klx_records_log(struct klx_parser *parser, struct klx_log_record *record,
@@ -165,8 +159,9 @@ void klx_records_klog(struct klx_parser *parser, klx_str line, const struct klx_
     hold(parser, line, header, KLX_FORM_KLOG, envelope);
 }
 
-void klx_records_whole_klog(struct klx_parser *parser, klx_str line,
-                            const struct klx_header *header, const struct klx_envelope *envelope)
+KLX_HOT void klx_records_whole_klog(struct klx_parser *parser, klx_str line,
+                                    const struct klx_header *header,
+                                    const struct klx_envelope *envelope)
 {
     struct klx_log_record record = {
         .form = KLX_FORM_KLOG,
@@ -175,7 +170,7 @@ void klx_records_whole_klog(struct klx_parser *parser, klx_str line,
         .body = header->body,
         .caller = header->caller,
     };
-    klx_time time = start(parser, &header->stamp, envelope);
+    klx_time time = klx_records_start(parser, &header->stamp, envelope);
     emit_log(parser, &record, time, envelope->component, envelope->stream);
 }
 

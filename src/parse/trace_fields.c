@@ -211,8 +211,6 @@ static klx_value step_field(const struct klx_trace_record *record, klx_slot slot
 static klx_value read_field(void *opaque, klx_slot slot)
 {
     const struct klx_trace_record *record = opaque;
-    if (slot == KLX_F_NAME)
-        return klx_value_unless_empty(record->spans[record->depth].name);
     if (slot == KLX_F_PARENT || slot == KLX_F_ERROR || slot == KLX_F_KEY)
         return record->depth ? step_field(record, slot) : KLX_NO_VALUE;
 

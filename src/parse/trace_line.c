@@ -22,10 +22,22 @@ enum klx_trace_line_kind klx_trace_line_kind(klx_str body)
     return is_end ? KLX_TRACE_END : KLX_TRACE_OLD_STEP;
 }
 
-klx_duration klx_trace_line_duration(const struct klx_trace_line *line)
+static klx_duration duration_of(klx_str text)
 {
     klx_duration duration;
-    return klx_duration_parse(line->duration, &duration) ? duration : -1;
+    return klx_duration_parse(text, &duration) ? duration : -1;
+}
+
+klx_duration klx_trace_line_duration(const struct klx_trace_line *line)
+{
+    return duration_of(line->duration);
+}
+
+klx_duration klx_trace_end_total(klx_str body)
+{
+    klx_eat_spaces(&body);
+    klx_eat_byte(&body, '[');
+    return duration_of(klx_str_cut(&body, ']'));
 }
 
 /* Cuts `*text` before the last "(", if that is near its end, and gives what followed that. */

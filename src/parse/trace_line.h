@@ -25,5 +25,8 @@ struct klx_trace_line {
 enum klx_trace_line_kind klx_trace_line_kind(klx_str body);
 void klx_trace_line_parse(klx_str body, struct klx_trace_line *line);
 
+/* The duration of a line of kind KLX_TRACE_END, without parsing the rest. */
+klx_duration klx_trace_end_total(klx_str body);
+
 /* Negative if it is cut off. */
 klx_duration klx_trace_line_duration(const struct klx_trace_line *line);

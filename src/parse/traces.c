@@ -14,17 +14,21 @@ enum {
 /* What follows the tag, which is the first thing in a line to end in "]:". */
 static klx_str body_of(klx_str line)
 {
-    while (line.len && !klx_eat_byte(&line, ':'))
-        klx_str_cut(&line, ']');
-    return line;
+    const char *at = line.ptr, *end = at + line.len;
+    do
+        at = klx_find_near(at, end, ']');
+    while (at < end && ++at < end && *at != ':');
+    return klx_str_between(at + (at < end), end);
 }
 
-static void emit(struct klx_parser *parser, const struct klx_open_trace *trace,
-                 struct klx_trace_record record, klx_str raw, klx_duration duration)
+static inline void emit(struct klx_parser *parser, const struct klx_open_trace *trace,
+                        struct klx_trace_record record, klx_str raw, klx_duration duration)
 {
     struct klx_event event;
     klx_event_init(&event, record.depth ? KLX_TYPE_STEP : KLX_TYPE_TRACE, trace->time,
                    &klx_trace_reader, &record);
+    if (record.spans[record.depth].name.len)
+        klx_event_set_string(&event, KLX_F_NAME, record.spans[record.depth].name);
     if (duration >= 0)
         klx_event_set_duration(&event, KLX_F_DURATION, duration);
     if (record.depth && trace->total >= 0)
@@ -93,7 +97,7 @@ static bool is_of(const struct klx_open_trace *trace, klx_str stream)
     return !stream.len || klx_str_equal(stream, klx_buf_view(&trace->speaker.stream));
 }
 
-void klx_traces_expire(struct klx_parser *parser, klx_time now, klx_str stream)
+KLX_RARE void klx_traces_expire(struct klx_parser *parser, klx_time now, klx_str stream)
 {
     for (size_t i = 0; i < parser->traces.count;) {
         struct klx_open_trace *trace = &parser->traces.items[i];
@@ -200,8 +204,9 @@ static struct klx_open_trace *take_header(struct klx_parser *parser, uint64_t id
     return trace;
 }
 
-void klx_traces_line(struct klx_parser *parser, klx_str line, const struct klx_opening *opening,
-                     const struct klx_envelope *envelope)
+KLX_RARE void klx_traces_line(struct klx_parser *parser, klx_str line,
+                              const struct klx_opening *opening,
+                              const struct klx_envelope *envelope)
 {
     while (klx_last(line) == ' ')
         line.len--;
@@ -220,9 +225,7 @@ void klx_traces_line(struct klx_parser *parser, klx_str line, const struct klx_o
 
     trace->old_steps |= kind == KLX_TRACE_OLD_STEP;
     if (kind == KLX_TRACE_END) {
-        struct klx_trace_line end;
-        klx_trace_line_parse(opening->body, &end);
-        trace->total = klx_trace_line_duration(&end);
+        trace->total = klx_trace_end_total(opening->body);
         trace->has_end = true;
     }
     if (trace->has_header && trace->has_end)

@@ -230,7 +230,8 @@ static bool is_among(const klx_alert_names *names, const char *alert)
 static void note_rules(struct klx_census *census, struct klx_event *event)
 {
     klx_matcher_reset(census->matcher);
-    struct klx_listeners listeners = klx_listeners_of(census->rules, census->matcher, event);
+    struct klx_listeners listeners =
+        klx_listeners_of(klx_audience_of(census->rules, KLX_STR("")), census->matcher, event);
     for (size_t i = 0; i < listeners.count; i++) {
         const struct klx_listener *listener = listeners.items[i];
         if (listener->role != KLX_ROLE_MATCH)

@@ -52,7 +52,7 @@ KLX_RARE static struct stream *stream_named(struct klx_origin *origin, klx_str n
     return streams;
 }
 
-static void on_event(void *context, struct klx_event *event, klx_str name)
+KLX_HOT static void on_event(void *context, struct klx_event *event, klx_str name)
 {
     struct klx_origin *origin = context;
     if (event->time < origin->options.since ||

@@ -1,10 +1,10 @@
-/* The listeners of each event type, and the prefilter that picks among them. */
+/* Who listens to each event type. */
 #pragma once
 
 #include "klaxon/base/arena.h"
 #include "klaxon/rules/dispatch.h"
 
-/* One for each of the set's types, in `arena`. */
+/* The set's audiences, in `arena`, for klx_audience_of() to choose from. */
 const struct klx_audience *klx_audiences_build(const struct klx_ruleset *set,
                                                struct klx_arena *arena);
 

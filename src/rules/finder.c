@@ -25,6 +25,7 @@ enum {
     MOST_TINY = 32,
     MOST_OPENINGS = 10,
     CASE_BIT = 0x20,
+    FIRST_LETTER = '@',
 };
 
 #define CASE_BITS UINT64_C(0x2020202020202020)
@@ -54,6 +55,7 @@ struct opening {
 };
 
 struct klx_finder {
+    size_t lead; /* every literal has a letter after its first byte and within this offset */
     struct grams grams;
     struct {
         const struct klx_sought *items;
@@ -163,6 +165,15 @@ static bool set_tiny_apart(struct klx_finder *finder, struct klx_arena *arena,
     return true;
 }
 
+/* Letters, that is, and the few signs that ASCII has among them. */
+static size_t lead_of(klx_str literal)
+{
+    size_t at = 1;
+    while (at < literal.len && (signed char)literal.ptr[at] < FIRST_LETTER)
+        at++;
+    return at < literal.len ? at : SIZE_MAX;
+}
+
 const struct klx_finder *klx_finder_build(struct klx_arena *arena,
                                           const struct klx_sought *literals, size_t count)
 {
@@ -172,6 +183,8 @@ const struct klx_finder *klx_finder_build(struct klx_arena *arena,
         KLX_PUSH(*kind, literals[i]);
     }
     struct klx_finder *finder = klx_arena_alloc(arena, 1, sizeof *finder);
+    for (size_t i = 0; i < count; i++)
+        finder->lead = KLX_MAX(finder->lead, lead_of(literals[i].text));
     if (!set_tiny_apart(finder, arena, &tiny))
         KLX_EACH (literal, tiny)
             KLX_PUSH(indexed, *literal);
@@ -206,8 +219,8 @@ static inline void try_literal(const struct scan *scan, const struct klx_sought 
         scan->found(scan->context, literal->tag);
 }
 
-KLX_RARE static void try_place(const struct grams *grams, size_t place, const struct scan *scan,
-                               size_t at)
+static inline void try_place(const struct grams *grams, size_t place, const struct scan *scan,
+                             size_t at)
 {
     for (uint32_t number = grams->first_grams[place / PLACES_PER_BUCKET]; number;) {
         const struct gram *gram = &grams->items[number - 1];
@@ -217,37 +230,36 @@ KLX_RARE static void try_place(const struct grams *grams, size_t place, const st
     }
 }
 
-/* The text from `at` on, which is less than a word. */
-static inline uint64_t last_word(klx_str text, size_t at)
+/* Bit i of `hits` stands for the gram that is i strides after `first`. */
+KLX_RARE static void try_hits(const struct grams *grams, const struct scan *scan, size_t first,
+                              uint64_t hits)
 {
-    if (text.len < WIDEST)
-        return folded(text.ptr + at, text.len - at);
-    return folded(text.ptr + text.len - WIDEST, WIDEST) >> 8 * (at + WIDEST - text.len);
-}
-
-/* `word` is the text from `at` on. `copy` is of `grams`, and known not to change in a callback. */
-static inline void probe(const struct grams *grams, const struct grams *copy, uint64_t word,
-                         const struct scan *scan, size_t at)
-{
-    size_t place = place_of(copy, word);
-    if (__builtin_expect(copy->taken[place], 0))
-        try_place(grams, place, scan, at);
-}
-
-static inline void scan_grams(const struct grams *grams, const struct scan *scan)
-{
-    const struct grams copy = *grams;
-    const klx_str text = scan->text;
-    size_t at = 0, stride = copy.stride;
-    for (; at + 2 * stride + WIDEST <= text.len; at += 3 * stride) {
-        probe(grams, &copy, folded(text.ptr + at, WIDEST), scan, at);
-        probe(grams, &copy, folded(text.ptr + at + stride, WIDEST), scan, at + stride);
-        probe(grams, &copy, folded(text.ptr + at + 2 * stride, WIDEST), scan, at + 2 * stride);
+    for (; hits; hits &= hits - 1) {
+        size_t at = first + (size_t)__builtin_ctzll(hits) * grams->stride;
+        try_place(grams, place_of(grams, folded(scan->text.ptr + at, WIDEST)), scan, at);
     }
-    for (; at + WIDEST <= text.len; at += stride)
-        probe(grams, &copy, folded(text.ptr + at, WIDEST), scan, at);
-    for (; at + copy.width <= text.len; at += stride)
-        probe(grams, &copy, last_word(text, at), scan, at);
+}
+
+/* The walk starts at the last whole word and goes back. Its inner loop has no branch that depends
+ * on the text, so the CPU runs many probes at once. */
+static inline void scan_words(const struct grams *grams, const struct scan *scan)
+{
+    const ptrdiff_t stride = (ptrdiff_t)grams->stride;
+    for (ptrdiff_t at = (ptrdiff_t)scan->text.len - WIDEST; at >= 0;) {
+        uint64_t hits = 0;
+        for (ptrdiff_t last = KLX_MAX(at - 63 * stride, 0); at >= last; at -= stride)
+            hits = 2 * hits + grams->taken[place_of(grams, folded(scan->text.ptr + at, WIDEST))];
+        if (hits)
+            try_hits(grams, scan, (size_t)(at + stride), hits);
+    }
+}
+
+/* The grams after the last whole word. Only a literal that is shorter than a word can need them. */
+KLX_RARE static void scan_end(const struct grams *grams, const struct scan *scan)
+{
+    size_t length = scan->text.len;
+    for (size_t at = length < WIDEST ? 0 : length - WIDEST + 1; at + grams->width <= length; at++)
+        try_place(grams, place_of(grams, folded(scan->text.ptr + at, grams->width)), scan, at);
 }
 
 static inline klx_lanes folded_lanes(const char *bytes)
@@ -287,11 +299,27 @@ KLX_RARE static void scan_tiny(const struct klx_finder *finder, const struct sca
         scan_block(finder, scan, KLX_MIN(at, places - KLX_LANES));
 }
 
-KLX_RARE void klx_finder_scan(const struct klx_finder *finder, klx_str text,
-                              void (*found)(void *context, size_t tag), void *context)
+/* A klog record starts with one letter and 29 digits and signs, among which few literals can. */
+static inline klx_str without_stamp(const struct klx_finder *finder, klx_str text)
 {
+    if (text.len <= 2 * KLX_LANES)
+        return text;
+    uint32_t letters = klx_lanes_bits(klx_lanes_at(text.ptr + 1) >= FIRST_LETTER) |
+                       klx_lanes_bits(klx_lanes_at(text.ptr + 1 + KLX_LANES) >= FIRST_LETTER)
+                           << KLX_LANES;
+    size_t first = 1 + (size_t)__builtin_ctzll(letters | UINT64_C(1) << 2 * KLX_LANES);
+    size_t skipped = first > finder->lead ? first - finder->lead : 0;
+    return (klx_str){text.ptr + skipped, text.len - skipped};
+}
+
+void klx_finder_scan(const struct klx_finder *finder, klx_str text,
+                     void (*found)(void *context, size_t tag), void *context)
+{
+    text = without_stamp(finder, text);
     struct scan scan = {text, found, context};
-    scan_grams(&finder->grams, &scan);
+    scan_words(&finder->grams, &scan);
+    if (finder->grams.width + finder->grams.stride <= WIDEST)
+        scan_end(&finder->grams, &scan);
     if (finder->tiny.count && text.len >= NARROWEST)
         scan_tiny(finder, &scan);
 }

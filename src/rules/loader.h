@@ -10,7 +10,7 @@
 
 struct klx_ruleset_private {
     struct klx_store store;
-    const struct klx_audience *audiences; /* by klx_type_id */
+    const struct klx_audience *audiences;
 };
 
 struct klx_rule_file {

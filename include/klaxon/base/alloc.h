@@ -14,7 +14,9 @@
 #define KLX_ORDER(a, b) (((a) > (b)) - ((a) < (b))) /* as strcmp(), for numbers */
 #define KLX_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 
-/* Marks what few records need, so that it stays out of the code that every record runs through. */
+/* What every record runs through is compiled as one piece, from a KLX_HOT function down to those
+ * that are KLX_RARE, which most records do not need. */
+#define KLX_HOT __attribute__((flatten))
 #define KLX_RARE __attribute__((noinline))
 
 /* Zeroed memory for `count` objects, never NULL. Release it with free(). */

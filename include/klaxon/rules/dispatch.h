@@ -28,11 +28,23 @@ struct klx_listeners {
     size_t count;
 };
 
+/* Whether a listener could only derive a `component_sign` that names `component`. */
+static inline bool klx_is_sign_of(const struct klx_listener *listener, klx_str component)
+{
+    return listener->sign_of.len && klx_str_equal(listener->sign_of, component);
+}
+
+/* All listeners of a rule set. It belongs to the set. */
+struct klx_audience;
+
+/* Given a `known_component`, the audience may leave out its signs where no other could follow. */
+const struct klx_audience *klx_audience_of(const struct klx_ruleset *set, klx_str known_component);
+
 /* The listeners of the event's type, less those whose `where` needs a literal that the event lacks.
  * The caller still evaluates each `where`. Definitions come first, in the order of the files. The
  * list lasts until the matcher is reset. */
-struct klx_listeners klx_listeners_of(const struct klx_ruleset *set, struct klx_matcher *matcher,
-                                      struct klx_event *event);
+struct klx_listeners klx_listeners_of(const struct klx_audience *audience,
+                                      struct klx_matcher *matcher, struct klx_event *event);
 
 /* One way to derive a type from another. */
 struct klx_definition {

@@ -112,7 +112,8 @@ static void assert_nobody_is_missed(const struct klx_ruleset *set, struct klx_ma
 {
     klx_matcher_reset(matcher);
     struct klx_listeners all = klx_audience_all(set, event->type);
-    struct klx_listeners woken = klx_listeners_of(set, matcher, event);
+    struct klx_listeners woken =
+        klx_listeners_of(klx_audience_of(set, KLX_STR("")), matcher, event);
     size_t next = 0;
     KLX_EACH (each, all) {
         const struct klx_listener *listener = *each;
@@ -190,7 +191,8 @@ static void the_prefilter_never_changes_a_result(void **state)
 static size_t rules_woken(const struct klx_ruleset *set, struct klx_matcher *matcher,
                           struct klx_event *event)
 {
-    struct klx_listeners woken = klx_listeners_of(set, matcher, event);
+    struct klx_listeners woken =
+        klx_listeners_of(klx_audience_of(set, KLX_STR("")), matcher, event);
     size_t rules = 0;
     KLX_EACH (listener, woken)
         rules += (*listener)->role == KLX_ROLE_MATCH;

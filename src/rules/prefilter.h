@@ -1,0 +1,15 @@
+/* Picks, from the listeners of one event type, the few whose clues an event holds. */
+#pragma once
+
+#include "klaxon/base/arena.h"
+#include "klaxon/rules/dispatch.h"
+
+struct klx_prefilter;
+
+/* `all` must last as long as `arena`. */
+const struct klx_prefilter *klx_prefilter_build(struct klx_arena *arena, klx_type_id type,
+                                                struct klx_listeners all);
+
+/* They keep their order. The list lasts until the matcher is reset. */
+struct klx_listeners klx_prefilter_pick(const struct klx_prefilter *filter,
+                                        struct klx_matcher *matcher, struct klx_event *event);
