@@ -15,7 +15,7 @@ struct klx_arena_block {
     alignas(max_align_t) char bytes[];
 };
 
-KLX_RARE static void add_block(struct klx_arena *arena, size_t least)
+KLX_NOINLINE static void add_block(struct klx_arena *arena, size_t least)
 {
     size_t usual = arena->block ? KLX_MIN(2 * arena->block->size, LARGEST_KEPT) : FIRST_BLOCK;
     size_t size = KLX_MAX(usual, least);
@@ -79,7 +79,7 @@ static void free_blocks(struct klx_arena_block *block)
     }
 }
 
-KLX_RARE static void shrink(struct klx_arena *arena)
+KLX_NOINLINE static void shrink(struct klx_arena *arena)
 {
     if (arena->block->size > LARGEST_KEPT) {
         klx_arena_free(arena);

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-KLX_RARE static size_t grow(struct klx_buf *buf, size_t wanted)
+KLX_NOINLINE static size_t grow(struct klx_buf *buf, size_t wanted)
 {
     if (buf->limit && wanted > buf->limit - buf->len) {
         wanted = buf->limit - buf->len;

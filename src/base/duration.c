@@ -47,14 +47,16 @@ static bool eat_term(klx_str *text, klx_duration *term)
         *term > KLX_LONGEST)
         return false;
 
+    uint64_t place = (uint64_t)unit, part = 0;
     for (size_t i = 0; i < fraction.len; i++) {
-        unit /= 10;
-        *term += (fraction.ptr[i] - '0') * unit;
+        place /= 10;
+        part += (uint64_t)(fraction.ptr[i] - '0') * place;
     }
+    *term += (klx_duration)part;
     return true;
 }
 
-bool klx_duration_parse(klx_str text, klx_duration *duration)
+KLX_FLATTEN bool klx_duration_parse(klx_str text, klx_duration *duration)
 {
     bool negative = klx_str_eat(&text, KLX_STR("-"));
     klx_duration sum = 0;

@@ -4,12 +4,36 @@
 #include <xxhash.h>
 
 #include "klaxon/base/alloc.h"
+#include "klaxon/base/lanes.h"
 
+#define USUAL_LINE 1024
+
+/* Compares only where the first and the last byte are right. `starts` is at least KLX_LANES. */
+static size_t find_by_ends(klx_str text, klx_str part, size_t starts)
+{
+    signed char first = (signed char)part.ptr[0], last = (signed char)part.ptr[part.len - 1];
+    for (size_t next = 0; next < starts; next += KLX_LANES) {
+        const char *at = text.ptr + KLX_MIN(next, starts - KLX_LANES);
+        uint32_t bits =
+            klx_lanes_bits((klx_lanes_at(at) == first) & (klx_lanes_at(at + part.len - 1) == last));
+        for (; bits; bits &= bits - 1)
+            if (memcmp(at + __builtin_ctz(bits), part.ptr, part.len) == 0)
+                return (size_t)(at - text.ptr) + (size_t)__builtin_ctz(bits);
+    }
+    return KLX_NOT_FOUND;
+}
+
+/* memmem() is never quadratic, but takes longer to set up than a line takes to search. */
 size_t klx_str_find(klx_str text, klx_str part)
 {
     if (part.len == 0)
         return 0;
-    const char *found = text.len ? memmem(text.ptr, text.len, part.ptr, part.len) : NULL;
+    if (part.len > text.len)
+        return KLX_NOT_FOUND;
+    size_t starts = text.len - part.len + 1;
+    if (starts >= KLX_LANES && text.len <= USUAL_LINE)
+        return find_by_ends(text, part, starts);
+    const char *found = memmem(text.ptr, text.len, part.ptr, part.len);
     return found ? (size_t)(found - text.ptr) : KLX_NOT_FOUND;
 }
 

@@ -54,7 +54,7 @@ static void fit(struct klx_baseline *baseline)
     baseline->noise = recurring_level(maxima, HOURS);
 }
 
-KLX_RARE static void pass_hours(struct klx_baseline *baseline, int64_t hours)
+KLX_NOINLINE static void pass_hours(struct klx_baseline *baseline, int64_t hours)
 {
     size_t gone = (size_t)KLX_MIN(hours, HOURS + 1) * SLOTS;
     size_t kept = KLX_COUNT(baseline->peaks) - gone;
@@ -96,7 +96,7 @@ static float peak_days_ago(const struct klx_baseline *baseline, size_t slot, siz
     return peak;
 }
 
-KLX_RARE static float expected_in(const struct klx_baseline *baseline, size_t slot)
+KLX_NOINLINE static float expected_in(const struct klx_baseline *baseline, size_t slot)
 {
     float scheduled = 0;
     for (size_t i = slot + SLOTS - HOURLY_SLACK; i <= slot + SLOTS + HOURLY_SLACK; i++)

@@ -30,7 +30,7 @@ static void undo_stray_jump(struct klx_log_clock *clock, klx_time logged)
     }
 }
 
-KLX_RARE klx_time klx_log_clock_place_apart(struct klx_log_clock *clock, klx_time logged)
+KLX_NOINLINE klx_time klx_log_clock_place_apart(struct klx_log_clock *clock, klx_time logged)
 {
     if (!clock->running)
         start(clock, logged);

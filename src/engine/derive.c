@@ -88,7 +88,7 @@ static struct klx_event *spare_event(struct klx_deriver *deriver)
     return deriver->spares.items[in_use];
 }
 
-static void attempt(struct klx_deriver *deriver, struct klx_candidate candidate)
+KLX_NOINLINE static void attempt(struct klx_deriver *deriver, struct klx_candidate candidate)
 {
     const struct klx_definition *definition = candidate.listener->definition;
     if (has_type(deriver, definition->type) ||

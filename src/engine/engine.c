@@ -41,7 +41,7 @@ void klx_engine_free(struct klx_engine *engine)
     free(engine);
 }
 
-KLX_RARE static void run_timers(struct klx_scene *scene, klx_time last_due)
+KLX_NOINLINE static void run_timers(struct klx_scene *scene, klx_time last_due)
 {
     for (klx_time due; (due = klx_timers_next(&scene->timers)) <= last_due;) {
         klx_log_clock_move(&scene->clock, due);
@@ -130,7 +130,7 @@ static void tell_family(struct klx_engine *engine)
                 klx_episodes_on_match(&engine->rules.items[(*listener)->rule->index], heard->event);
 }
 
-KLX_RARE static void follow_component(struct klx_engine *engine)
+KLX_NOINLINE static void follow_component(struct klx_engine *engine)
 {
     struct klx_status *status = &engine->scene.status;
     if (!engine->signs_wanted)
@@ -149,8 +149,8 @@ static bool may_be_news(struct klx_engine *engine, struct klx_listeners listener
     return false;
 }
 
-KLX_RARE static void handle(struct klx_engine *engine, struct klx_event *base,
-                            struct klx_listeners listeners)
+KLX_FLATTEN KLX_NOINLINE static void handle(struct klx_engine *engine, struct klx_event *base,
+                                            struct klx_listeners listeners)
 {
     struct klx_scene *scene = &engine->scene;
     klx_status_stamp(&scene->status, base, scene->clock.now);

@@ -40,7 +40,7 @@ static void drop_evidence(struct klx_group *group)
     group->evidence = NULL;
 }
 
-KLX_RARE static void open_episode(struct klx_group *group)
+KLX_NOINLINE static void open_episode(struct klx_group *group)
 {
     struct klx_groups *groups = group->owner;
     group->episode = (struct klx_episode){
@@ -78,7 +78,7 @@ static void trim_lead_up(struct klx_group *group, klx_time from)
         drop_evidence(group);
 }
 
-KLX_RARE static void absorb_lead_up(struct klx_group *group)
+KLX_NOINLINE static void absorb_lead_up(struct klx_group *group)
 {
     struct klx_groups *groups = group->owner;
     struct klx_lead_up_cursor cursor = {0};
@@ -93,7 +93,8 @@ KLX_RARE static void absorb_lead_up(struct klx_group *group)
     klx_lead_up_release(&group->lead_up);
 }
 
-KLX_RARE static void keep_event(struct klx_group *group, struct klx_event *event, bool as_lead_up)
+KLX_NOINLINE static void keep_event(struct klx_group *group, struct klx_event *event,
+                                    bool as_lead_up)
 {
     struct klx_groups *groups = group->owner;
     struct klx_scene *scene = groups->scene;
@@ -235,7 +236,7 @@ static void answer(struct klx_group *group)
     klx_group_settle(group);
 }
 
-void klx_episodes_on_next(struct klx_groups *groups, struct klx_event *event)
+KLX_NOINLINE void klx_episodes_on_next(struct klx_groups *groups, struct klx_event *event)
 {
     address(groups, event, answer);
 }
@@ -255,7 +256,7 @@ static void end_and_restart(struct klx_group *group)
     klx_group_settle(group);
 }
 
-void klx_episodes_on_until(struct klx_groups *groups, struct klx_event *event)
+KLX_NOINLINE void klx_episodes_on_until(struct klx_groups *groups, struct klx_event *event)
 {
     if (groups->firing)
         address(groups, event, end_and_restart);

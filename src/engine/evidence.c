@@ -43,7 +43,7 @@ struct klx_evidence *klx_evidence_new(const struct klx_rule *rule)
     return evidence;
 }
 
-void klx_evidence_free(struct klx_evidence *evidence)
+KLX_NOINLINE void klx_evidence_free(struct klx_evidence *evidence)
 {
     if (!evidence)
         return;

@@ -2,7 +2,7 @@
 
 #include "klaxon/base/text.h"
 
-KLX_RARE static void add_to_key(struct klx_buf *key, klx_value value)
+KLX_NOINLINE static void add_to_key(struct klx_buf *key, klx_value value)
 {
     size_t start = key->len;
     if (value.kind == KLX_STRING) {
@@ -62,7 +62,7 @@ klx_str klx_groups_key_of(const struct klx_groups *groups, struct klx_event *eve
     return klx_buf_view(key);
 }
 
-struct klx_group *klx_groups_add(struct klx_groups *groups, klx_str key)
+KLX_NOINLINE struct klx_group *klx_groups_add(struct klx_groups *groups, klx_str key)
 {
     struct klx_group *group = klx_alloc(1, sizeof *group + groups->ops->state_size + key.len);
     char *own_key = memcpy(group->state + groups->ops->state_size, key.ptr, key.len);
@@ -76,7 +76,7 @@ struct klx_group *klx_groups_add(struct klx_groups *groups, klx_str key)
     return group;
 }
 
-KLX_RARE static bool make_room(struct klx_groups *groups)
+KLX_NOINLINE static bool make_room(struct klx_groups *groups)
 {
     size_t most = groups->ops->most_groups ? groups->ops->most_groups : KLX_MOST_GROUPS;
     size_t count = groups->by_key.count;
@@ -163,7 +163,7 @@ void klx_group_settle(struct klx_group *group)
     klx_timers_set(&groups->scene->timers, &group->timer, KLX_MAX(due, groups->scene->clock.now));
 }
 
-void klx_group_free(struct klx_group *group)
+KLX_NOINLINE void klx_group_free(struct klx_group *group)
 {
     struct klx_groups *groups = group->owner;
     if (groups->ops->release) {

@@ -2,7 +2,7 @@
 
 #include "klaxon/base/text.h"
 
-KLX_RARE void klx_render_group(const struct klx_group *group, struct klx_buf *out)
+KLX_NOINLINE void klx_render_group(const struct klx_group *group, struct klx_buf *out)
 {
     if (klx_group_is_overflow(group)) {
         klx_buf_add_text(out, "overflow=\"true\"");

@@ -39,7 +39,7 @@ static void take_component_label(struct klx_status *status)
     raise_signals(status, status->component);
 }
 
-KLX_RARE static void meet_component(struct klx_status *status, klx_str component)
+KLX_NOINLINE static void meet_component(struct klx_status *status, klx_str component)
 {
     component = klx_utf8_head(component, LONGEST_COMPONENT);
     if (!component.len || klx_str_equal(component, klx_buf_view(&status->last_component)))
@@ -102,7 +102,7 @@ static void start(struct klx_status *status, klx_value version, klx_time now)
             status->signals[signal->index] = KLX_SIGNAL_UNKNOWN;
 }
 
-bool klx_status_apply(struct klx_status *status, struct klx_event *event, klx_time now)
+KLX_NOINLINE bool klx_status_apply(struct klx_status *status, struct klx_event *event, klx_time now)
 {
     const struct klx_reserved_types *reserved = &status->rules->reserved;
     enum klx_phase phase = klx_status_phase(status, now);

@@ -48,8 +48,8 @@ static size_t latest_wanted(const struct klx_turn *turn)
 }
 
 /* Durations are in nanoseconds. False if the event has no such value. */
-KLX_RARE static bool read_value(const struct klx_turn *turn, struct klx_event *event,
-                                double *number)
+KLX_NOINLINE static bool read_value(const struct klx_turn *turn, struct klx_event *event,
+                                    double *number)
 {
     klx_value value = klx_named_value(event, turn->rule->trigger.anomaly.of);
     if (value.kind != KLX_NUMBER && value.kind != KLX_DURATION)
@@ -67,7 +67,7 @@ static void remember(const struct klx_turn *turn, double value)
 }
 
 /* The lower median, which a minority of outliers cannot move. */
-KLX_RARE static double level(const struct series *series)
+KLX_NOINLINE static double level(const struct series *series)
 {
     double sorted[MOST_LATEST] = {0};
     for (size_t i = 0; i < series->latest_count; i++) {
@@ -145,7 +145,7 @@ static void count_event(const struct klx_turn *turn)
     }
 }
 
-KLX_HOT static struct klx_verdict on_event(const struct klx_turn *turn, struct klx_event *event)
+KLX_FLATTEN static struct klx_verdict on_event(const struct klx_turn *turn, struct klx_event *event)
 {
     struct series *series = turn->state;
     count_event(turn);

@@ -16,7 +16,7 @@ static klx_value read_base_field(const struct klx_event *event, klx_slot slot)
     return event->reader ? event->reader->field(event->record, slot) : KLX_NO_VALUE;
 }
 
-KLX_RARE const klx_value *klx_event_look_up(struct klx_event *event, klx_slot slot)
+KLX_NOINLINE const klx_value *klx_event_look_up(struct klx_event *event, klx_slot slot)
 {
     static const klx_value missing = {.kind = KLX_MISSING};
     for (; event->parent; event = event->parent)
@@ -31,7 +31,7 @@ KLX_RARE const klx_value *klx_event_look_up(struct klx_event *event, klx_slot sl
     return &event->values[slot];
 }
 
-KLX_RARE klx_value klx_event_field(struct klx_event *event, klx_field field)
+KLX_NOINLINE klx_value klx_event_field(struct klx_event *event, klx_field field)
 {
     if (field.slot != KLX_F_ATTRS)
         return klx_event_get(event, field.slot);

@@ -32,14 +32,14 @@ static klx_time latest_by(klx_time wall, klx_time limit)
 /* Whether the year last found for that day puts `wall` close to `reference`. */
 static bool is_cached(const struct klx_calendar *calendar, klx_time wall, klx_time reference)
 {
-    return wall / KLX_DAY == calendar->cached_day &&
+    return wall >= calendar->cached_midnight && wall - calendar->cached_midnight < KLX_DAY &&
            klx_distance(wall + calendar->cached_shift, reference) < 2 * KLX_DAY;
 }
 
-KLX_RARE static klx_time place_by(struct klx_calendar *calendar, klx_time wall, klx_time limit)
+KLX_NOINLINE static klx_time place_by(struct klx_calendar *calendar, klx_time wall, klx_time limit)
 {
     klx_time placed = latest_by(wall, limit);
-    calendar->cached_day = wall / KLX_DAY;
+    calendar->cached_midnight = wall - wall % KLX_DAY;
     calendar->cached_shift = placed - wall;
     return placed;
 }
@@ -58,7 +58,7 @@ static klx_time end_of_year(int year)
     return time - 1;
 }
 
-KLX_RARE static klx_time latest_possible(const struct klx_calendar *calendar)
+KLX_NOINLINE static klx_time latest_possible(const struct klx_calendar *calendar)
 {
     const struct klx_parse_options *options = calendar->options;
     klx_time tomorrow = options->now + KLX_DAY;
@@ -89,7 +89,7 @@ static klx_duration local_offset(klx_time wall)
     return (seconds - mktime(&tm)) * KLX_SECOND;
 }
 
-KLX_RARE static klx_duration named_offset(struct klx_calendar *calendar, klx_time wall)
+KLX_NOINLINE static klx_duration named_offset(struct klx_calendar *calendar, klx_time wall)
 {
     if (wall / QUARTER_HOUR == calendar->cached_quarter)
         return calendar->cached_offset;
@@ -117,7 +117,7 @@ static klx_duration offset_at(struct klx_calendar *calendar, klx_time wall)
     return zone->named ? named_offset(calendar, wall) : zone->offset;
 }
 
-KLX_RARE static void learn_offset(struct klx_calendar *calendar, klx_duration offset)
+KLX_NOINLINE static void learn_offset(struct klx_calendar *calendar, klx_duration offset)
 {
     if (calendar->options->zone.named && !calendar->zoned &&
         offset == named_offset(calendar, calendar->last + offset))
@@ -215,8 +215,8 @@ klx_time klx_calendar_place_clock(struct klx_calendar *calendar, klx_duration cl
     return calendar->last;
 }
 
-KLX_RARE void klx_calendar_date(struct klx_calendar *calendar, struct klx_stamp *stamp,
-                                const struct klx_stamp *other)
+KLX_NOINLINE void klx_calendar_date(struct klx_calendar *calendar, struct klx_stamp *stamp,
+                                    const struct klx_stamp *other)
 {
     stamp->wall = nearest_to(calendar, stamp->wall, other->wall);
     stamp->dated = true;

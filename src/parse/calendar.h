@@ -15,7 +15,7 @@ struct klx_calendar {
     klx_duration first_offset;
 
     /* What the last stamp without a year, and the last in a named zone, came to. */
-    int64_t cached_day;
+    klx_time cached_midnight;
     klx_duration cached_shift;
     int64_t cached_quarter;
     klx_duration cached_offset;

@@ -21,7 +21,7 @@ static bool holds_klog(klx_str body)
 }
 
 /* An unknown envelope with a timestamp passes for a record, and would hide all that it holds. */
-KLX_RARE static void sample(struct klx_parser *parser, const struct klx_log_record *record)
+KLX_NOINLINE static void sample(struct klx_parser *parser, const struct klx_log_record *record)
 {
     parser->wrapped_records += record->form != KLX_FORM_KLOG && holds_klog(record->body);
     parser->stats.wrapped = 2 * parser->wrapped_records > parser->stats.records;
@@ -51,7 +51,7 @@ static void drop_doubtful(struct klx_parser *parser)
     held->doubtful_lines = 0;
 }
 
-KLX_RARE void klx_records_close(struct klx_parser *parser, bool followed)
+KLX_NOINLINE void klx_records_close(struct klx_parser *parser, bool followed)
 {
     struct klx_held *held = &parser->held;
     if (held->text.len == 0)
@@ -159,9 +159,9 @@ void klx_records_klog(struct klx_parser *parser, klx_str line, const struct klx_
     hold(parser, line, header, KLX_FORM_KLOG, envelope);
 }
 
-KLX_HOT void klx_records_whole_klog(struct klx_parser *parser, klx_str line,
-                                    const struct klx_header *header,
-                                    const struct klx_envelope *envelope)
+KLX_FLATTEN void klx_records_whole_klog(struct klx_parser *parser, klx_str line,
+                                        const struct klx_header *header,
+                                        const struct klx_envelope *envelope)
 {
     struct klx_log_record record = {
         .form = KLX_FORM_KLOG,

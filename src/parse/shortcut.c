@@ -11,7 +11,7 @@ enum {
     PROCESS_AT = 22,
     CALLER_AT = 30,
     LONGEST_USUAL_CALLER = 128,
-    LAST_CONTROL = 0x1f,
+    BLOCK = 2 * KLX_LANES,
 };
 
 struct plain_line {
@@ -22,8 +22,9 @@ struct plain_line {
 
 struct run {
     const char *at, *end;
-    const char *header; /* the last one that was read in full, or NULL */
-    klx_time second;    /* what its stamp says, less the fraction */
+    const char *last_block; /* BLOCK bytes before the end */
+    const char *header;     /* the last one that was read in full, or NULL */
+    klx_time second;        /* what its stamp says, less the fraction */
 };
 
 static bool layers_are_idle(const struct klx_parser *parser)
@@ -35,46 +36,53 @@ static bool layers_are_idle(const struct klx_parser *parser)
            !parser->held.in_block;
 }
 
-/* A mark is a byte that some layer cares about: one up to `highest` or beyond ASCII, the & of an
- * entity, or the ] of a header. */
-static inline uint32_t unmarked_at(const char *at, signed char highest)
+/* A mark is a byte that some layer cares about: a control character, one beyond ASCII, the & of an
+ * entity or the ] of a header. Flipping two bits swaps & with the space and keeps control
+ * characters below both, so one comparison finds the first three. */
+static inline uint32_t unmarked_at(const char *at)
 {
     klx_lanes lanes = klx_lanes_at(at);
-    return klx_lanes_bits((lanes > highest) & ~((lanes == '&') | (lanes == ']')));
+    return klx_lanes_bits(((lanes ^ ('&' ^ ' ')) > ' ') & ~(lanes == ']'));
 }
 
-/* NULL if there is none, and also near the end, whose last line has to be held anyway. */
-static inline const char *next_mark(const char *at, const char *end, signed char highest)
+/* What a caller is made of: no marks, and no spaces. */
+static inline uint32_t caller_bytes_at(const char *at)
 {
-    for (ptrdiff_t left = end - at; left > 2 * (ptrdiff_t)KLX_LANES;
-         left -= 2 * (ptrdiff_t)KLX_LANES, at += 2 * KLX_LANES) {
-        uint32_t marks =
-            ~(unmarked_at(at, highest) | unmarked_at(at + KLX_LANES, highest) << KLX_LANES);
-        if (marks)
-            return at + __builtin_ctz(marks);
+    klx_lanes lanes = klx_lanes_at(at);
+    return klx_lanes_bits((lanes > '&') & ~(lanes == ']'));
+}
+
+/* The first byte that `passes` has no bit for. NULL if there is none before the last bytes of the
+ * run, whose last line has to be held anyway. */
+KLX_INLINE const char *skip(const struct run *run, const char *at, uint32_t (*passes)(const char *))
+{
+    for (; at < run->last_block; at += BLOCK) {
+        uint32_t stops = ~(passes(at) | passes(at + KLX_LANES) << KLX_LANES);
+        if (stops)
+            return at + __builtin_ctz(stops);
     }
     return NULL;
 }
 
-/* Spaces and digits, as far as it matters: it has no letter, bracket or control character, and
- * an entity's & is nothing without letters. */
+/* Whether the bytes are spaces, digits or the signs that follow 9, and end in a digit and a space.
+ */
 static inline bool is_process_column(const char *at)
 {
-    return (klx_word_at(at) & KLX_IN_EACH_BYTE(0xe0)) == KLX_IN_EACH_BYTE(' ') &&
-           klx_is_digit(at[6]) && at[7] == ' ';
+    klx_word word = klx_word_at(at), digits = (word >> 4 & KLX_IN_EACH_BYTE(1)) * 0x1f;
+    return (word & ~digits) == KLX_IN_EACH_BYTE(' ') && klx_is_digit(at[6]) && at[7] == ' ';
 }
 
 /* In a busy log most headers repeat the one before, down to the second. */
 static inline bool read_repeated(const struct run *run, const char *at, struct klx_header *header)
 {
     klx_word digits;
-    if (!run->header || run->end - at < CALLER_AT ||
+    if (!run->header || at >= run->last_block ||
         memcmp(at + SECOND_AT, run->header + SECOND_AT, MICROSECONDS_AT - SECOND_AT) != 0 ||
         !klx_word_fits(klx_word_at(at + MICROSECONDS_AT), "000000 ", &digits) ||
         !is_process_column(at + PROCESS_AT))
         return false;
 
-    const char *caller = at + CALLER_AT, *bracket = next_mark(caller, run->end, ' ');
+    const char *caller = at + CALLER_AT, *bracket = skip(run, caller, caller_bytes_at);
     if (!bracket || bracket - caller > LONGEST_USUAL_CALLER || memcmp(bracket, "] ", 2) != 0 ||
         !klx_is_digit(bracket[-1]))
         return false;
@@ -87,7 +95,7 @@ static inline bool read_repeated(const struct run *run, const char *at, struct k
     return header->level != KLX_NO_LEVEL;
 }
 
-KLX_RARE static bool read_in_full(struct run *run, const char *at, struct klx_header *header)
+KLX_NOINLINE static bool read_in_full(struct run *run, const char *at, struct klx_header *header)
 {
     if (!klx_header_klog(klx_str_between(at, run->end), header))
         return false;
@@ -99,9 +107,9 @@ KLX_RARE static bool read_in_full(struct run *run, const char *at, struct klx_he
 
 /* The end of the line that goes on at `at`, if all of its marks are harmless brackets. From `body`
  * on, one after a digit may be that of another record's header. */
-static inline const char *plain_end(const char *at, const char *body, const char *end)
+static inline const char *plain_end(const struct run *run, const char *at, const char *body)
 {
-    for (; (at = next_mark(at, end, LAST_CONTROL)) && *at == ']'; at++)
+    for (; (at = skip(run, at, unmarked_at)) && *at == ']'; at++)
         if (at > body && klx_is_digit(at[-1]))
             return NULL;
     return at && *at == '\n' && at >= body ? at : NULL;
@@ -115,7 +123,7 @@ static inline bool ends_plainly(klx_str text)
 }
 
 /* Takes the next line if it is a plain one. */
-static inline bool take_line(struct run *run, struct plain_line *line)
+KLX_INLINE bool take_line(struct run *run, struct plain_line *line)
 {
     struct klx_opening *opening = &line->opening;
     klx_str rest = klx_str_between(run->at, run->end);
@@ -123,20 +131,18 @@ static inline bool take_line(struct run *run, struct plain_line *line)
     if (klx_is_digit(klx_peek(rest, 0)) && !klx_prefix_eat_whole_cri(&rest, &line->envelope.stamp))
         return false;
 
-    const char *start = rest.ptr, *unchecked = start;
-    if (read_repeated(run, start, &opening->header)) {
-        opening->has_header = true;
-        unchecked = opening->header.body.ptr;
-    } else {
-        opening->has_header =
-            !klx_str_starts(rest, KLX_STR("Trace[")) && read_in_full(run, start, &opening->header);
-    }
+    /* Until its end is found, the line's parts run to the end of all bytes. */
+    const char *start = rest.ptr;
+    bool is_repeated = read_repeated(run, start, &opening->header);
+    opening->has_header = is_repeated || (!klx_str_starts(rest, KLX_STR("Trace[")) &&
+                                          read_in_full(run, start, &opening->header));
     klx_str body = opening->has_header ? opening->header.body : rest;
+    const char *unchecked = is_repeated ? body.ptr : start;
     opening->trace_id = klx_eat_trace_tag(&body);
     if (!opening->has_header && !opening->trace_id.len)
         return false;
 
-    const char *end = plain_end(unchecked, body.ptr, run->end);
+    const char *end = plain_end(run, unchecked, body.ptr);
     if (!end || end - start > KLX_LONGEST_RECORD || !ends_plainly(klx_str_between(start, end)))
         return false;
     line->text = klx_str_between(start, end);
@@ -148,17 +154,18 @@ static inline bool take_line(struct run *run, struct plain_line *line)
 
 klx_str klx_shortcut_write(struct klx_parser *parser, klx_str bytes)
 {
-    if (!klx_is_alnum(klx_peek(bytes, 0)) || !layers_are_idle(parser))
+    if (bytes.len <= BLOCK || !klx_is_alnum(bytes.ptr[0]) || !layers_are_idle(parser))
         return bytes;
-    struct run run = {bytes.ptr, bytes.ptr + bytes.len, NULL, 0};
-    struct plain_line pair[2], *line = NULL, *next = pair;
+    struct run run = {bytes.ptr, bytes.ptr + bytes.len,
+                      .last_block = bytes.ptr + bytes.len - BLOCK};
+    struct plain_line pair[2], *next = pair;
     pair[0].envelope = pair[1].envelope = klx_unwrap_section(parser);
 
     /* Reading one line ahead shows that a record is over, which spares holding a copy of it. */
-    for (bool more = true; more; line = next, next = next == pair ? pair + 1 : pair) {
+    for (bool more = take_line(&run, next); more;) {
+        const struct plain_line *line = next;
+        next = next == pair ? pair + 1 : pair;
         more = take_line(&run, next);
-        if (!line)
-            continue;
         klx_count_line(parser);
         if (line->opening.trace_id.len)
             klx_traces_line(parser, line->text, &line->opening, &line->envelope);

@@ -47,10 +47,12 @@ static inline bool klx_eat_byte(klx_str *text, char byte)
 /* These remove a run and return whether there was one. */
 static inline bool klx_eat_spaces(klx_str *text)
 {
-    size_t before = text->len;
-    while (klx_eat_byte(text, ' '))
+    klx_str rest = *text;
+    while (klx_eat_byte(&rest, ' '))
         continue;
-    return text->len < before;
+    bool ate = rest.len < text->len;
+    *text = rest;
+    return ate;
 }
 
 static inline bool klx_eat_any(klx_str *text, const char *set)

@@ -2,7 +2,7 @@
 
 static bool is_in_key(char c)
 {
-    return klx_is_alnum(c) || klx_is_one_of(c, "-_.");
+    return (c >= 'a' && c <= 'z') || klx_is_alnum(c) || klx_is_one_of(c, "-_.");
 }
 
 /* Removes "key:" and returns the key; empty if there is none. */
@@ -32,7 +32,7 @@ static size_t known_length(klx_str key, klx_str rest)
 }
 
 /* Nothing is escaped, so a value runs to the next ",key:". */
-static void split(klx_str rest, struct klx_span_fields *fields)
+KLX_FLATTEN static void split(klx_str rest, struct klx_span_fields *fields)
 {
     fields->is_split = true;
     fields->count = 0;

@@ -70,7 +70,9 @@ static void split_subject(struct klx_span *span)
 /* Removes all up to the end of the quoted name. */
 static klx_str eat_name(klx_str *body)
 {
-    klx_str_cut(body, '"');
+    /* Its kind shows that a quote comes within a few bytes of any indentation. */
+    while (!klx_eat_byte(body, '"'))
+        *body = (klx_str){body->ptr + 1, body->len - 1};
     klx_str quoted = {body->ptr - 1, body->len + 1};
     size_t length = klx_quoted_length(quoted);
     klx_str name = klx_str_head(*body, length == KLX_NOT_FOUND ? length : length - 2);
@@ -114,7 +116,7 @@ static void parse_item(klx_str *body, struct klx_trace_line *line)
     *body = klx_str_between(rest.ptr, space);
 }
 
-static void parse_old(klx_str body, struct klx_trace_line *line)
+KLX_NOINLINE static void parse_old(klx_str body, struct klx_trace_line *line)
 {
     klx_str_cut(&body, '[');
     klx_str so_far = klx_str_cut(&body, ']');
@@ -125,7 +127,7 @@ static void parse_old(klx_str body, struct klx_trace_line *line)
         line->duration = line->kind == KLX_TRACE_END ? so_far : own;
 }
 
-void klx_trace_line_parse(klx_str body, struct klx_trace_line *line)
+KLX_FLATTEN void klx_trace_line_parse(klx_str body, struct klx_trace_line *line)
 {
     line->kind = klx_trace_line_kind(body);
     line->span = (struct klx_span){0};

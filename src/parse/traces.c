@@ -44,7 +44,7 @@ static struct klx_span with_room(struct klx_span span, struct klx_span_fields *r
     return span;
 }
 
-static void emit_all(struct klx_parser *parser, struct klx_open_trace *trace)
+KLX_FLATTEN static void emit_all(struct klx_parser *parser, struct klx_open_trace *trace)
 {
     struct klx_span spans[DEEPEST + 1];
     struct klx_span_fields fields[DEEPEST + 1];
@@ -97,7 +97,7 @@ static bool is_of(const struct klx_open_trace *trace, klx_str stream)
     return !stream.len || klx_str_equal(stream, klx_buf_view(&trace->speaker.stream));
 }
 
-KLX_RARE void klx_traces_expire(struct klx_parser *parser, klx_time now, klx_str stream)
+KLX_NOINLINE void klx_traces_expire(struct klx_parser *parser, klx_time now, klx_str stream)
 {
     for (size_t i = 0; i < parser->traces.count;) {
         struct klx_open_trace *trace = &parser->traces.items[i];
@@ -204,9 +204,9 @@ static struct klx_open_trace *take_header(struct klx_parser *parser, uint64_t id
     return trace;
 }
 
-KLX_RARE void klx_traces_line(struct klx_parser *parser, klx_str line,
-                              const struct klx_opening *opening,
-                              const struct klx_envelope *envelope)
+KLX_NOINLINE void klx_traces_line(struct klx_parser *parser, klx_str line,
+                                  const struct klx_opening *opening,
+                                  const struct klx_envelope *envelope)
 {
     while (klx_last(line) == ' ')
         line.len--;

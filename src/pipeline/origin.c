@@ -37,7 +37,7 @@ static struct stream *add_stream(struct klx_origin *origin, klx_str name)
     return &origin->streams.items[origin->streams.count - 1];
 }
 
-KLX_RARE static struct stream *stream_named(struct klx_origin *origin, klx_str name)
+KLX_NOINLINE static struct stream *stream_named(struct klx_origin *origin, klx_str name)
 {
     struct stream *streams = origin->streams.items;
     name = klx_str_head(name, LONGEST_STREAM_NAME);
@@ -52,7 +52,7 @@ KLX_RARE static struct stream *stream_named(struct klx_origin *origin, klx_str n
     return streams;
 }
 
-KLX_HOT static void on_event(void *context, struct klx_event *event, klx_str name)
+KLX_FLATTEN static void on_event(void *context, struct klx_event *event, klx_str name)
 {
     struct klx_origin *origin = context;
     if (event->time < origin->options.since ||

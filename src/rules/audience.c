@@ -122,9 +122,9 @@ bool klx_has_listeners(const struct klx_ruleset *set, klx_type_id type)
     return klx_audience_all(set, type).count > 0;
 }
 
-KLX_RARE static struct klx_listeners pick_from_all(const struct klx_audience *audience,
-                                                   struct klx_matcher *matcher,
-                                                   struct klx_event *event)
+KLX_NOINLINE static struct klx_listeners pick_from_all(const struct klx_audience *audience,
+                                                       struct klx_matcher *matcher,
+                                                       struct klx_event *event)
 {
     return klx_prefilter_pick(audience->by_type[event->type].filter, matcher, event);
 }

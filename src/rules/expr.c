@@ -60,8 +60,8 @@ bool klx_comparison_accepts(const struct klx_expr *comparison, const klx_value *
     return comparison->negated;
 }
 
-KLX_RARE static bool comparison_holds(const struct klx_expr *expr, struct klx_matcher *matcher,
-                                      struct klx_event *event)
+KLX_NOINLINE static bool comparison_holds(const struct klx_expr *expr, struct klx_matcher *matcher,
+                                          struct klx_event *event)
 {
     if (expr->op == KLX_OP_EXISTS)
         return klx_event_field(event, expr->field->field).kind != KLX_MISSING;

@@ -165,7 +165,8 @@ static bool set_tiny_apart(struct klx_finder *finder, struct klx_arena *arena,
     return true;
 }
 
-/* Letters, that is, and the few signs that ASCII has among them. */
+/* The offset of the first letter after the first byte. The signs among the letters count as such.
+ */
 static size_t lead_of(klx_str literal)
 {
     size_t at = 1;
@@ -231,8 +232,8 @@ static inline void try_place(const struct grams *grams, size_t place, const stru
 }
 
 /* Bit i of `hits` stands for the gram that is i strides after `first`. */
-KLX_RARE static void try_hits(const struct grams *grams, const struct scan *scan, size_t first,
-                              uint64_t hits)
+KLX_NOINLINE static void try_hits(const struct grams *grams, const struct scan *scan, size_t first,
+                                  uint64_t hits)
 {
     for (; hits; hits &= hits - 1) {
         size_t at = first + (size_t)__builtin_ctzll(hits) * grams->stride;
@@ -245,17 +246,22 @@ KLX_RARE static void try_hits(const struct grams *grams, const struct scan *scan
 static inline void scan_words(const struct grams *grams, const struct scan *scan)
 {
     const ptrdiff_t stride = (ptrdiff_t)grams->stride;
-    for (ptrdiff_t at = (ptrdiff_t)scan->text.len - WIDEST; at >= 0;) {
+    for (ptrdiff_t next = (ptrdiff_t)scan->text.len - WIDEST; next >= 0;) {
+        /* As many probes as `hits` has bits, from `next` down to `floor` at most. */
+        ptrdiff_t above = KLX_MIN(next, 63 * stride), floor = next - above;
+        const char *text = scan->text.ptr + floor;
         uint64_t hits = 0;
-        for (ptrdiff_t last = KLX_MAX(at - 63 * stride, 0); at >= last; at -= stride)
-            hits = 2 * hits + grams->taken[place_of(grams, folded(scan->text.ptr + at, WIDEST))];
+        do
+            hits = 2 * hits + grams->taken[place_of(grams, folded(text + above, WIDEST))];
+        while ((above -= stride) >= 0);
+        next = floor + above;
         if (hits)
-            try_hits(grams, scan, (size_t)(at + stride), hits);
+            try_hits(grams, scan, (size_t)(next + stride), hits);
     }
 }
 
 /* The grams after the last whole word. Only a literal that is shorter than a word can need them. */
-KLX_RARE static void scan_end(const struct grams *grams, const struct scan *scan)
+KLX_NOINLINE static void scan_end(const struct grams *grams, const struct scan *scan)
 {
     size_t length = scan->text.len;
     for (size_t at = length < WIDEST ? 0 : length - WIDEST + 1; at + grams->width <= length; at++)
@@ -287,7 +293,7 @@ static inline void scan_block(const struct klx_finder *finder, const struct scan
         try_tiny(finder, scan, at + (size_t)__builtin_ctz(lanes));
 }
 
-KLX_RARE static void scan_tiny(const struct klx_finder *finder, const struct scan *scan)
+KLX_NOINLINE static void scan_tiny(const struct klx_finder *finder, const struct scan *scan)
 {
     size_t places = scan->text.len - NARROWEST + 1;
     if (places < KLX_LANES) {
@@ -299,7 +305,7 @@ KLX_RARE static void scan_tiny(const struct klx_finder *finder, const struct sca
         scan_block(finder, scan, KLX_MIN(at, places - KLX_LANES));
 }
 
-/* A klog record starts with one letter and 29 digits and signs, among which few literals can. */
+/* A klog record starts with one letter and 29 digits and signs, where few literals could start. */
 static inline klx_str without_stamp(const struct klx_finder *finder, klx_str text)
 {
     if (text.len <= 2 * KLX_LANES)

@@ -217,8 +217,8 @@ static const struct early_risers *risers_of(const struct klx_prefilter *filter,
     return &filter->unfiltered;
 }
 
-KLX_RARE static void search_unescaped(struct roll_call *call, const struct haystack *haystack,
-                                      struct klx_event *event)
+KLX_NOINLINE static void search_unescaped(struct roll_call *call, const struct haystack *haystack,
+                                          struct klx_event *event)
 {
     klx_finder_scan(haystack->finder, text_of(event, (klx_field){.slot = KLX_F_MESSAGE}), wake,
                     call);

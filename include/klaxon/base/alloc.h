@@ -8,16 +8,13 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#include "klaxon/base/inline.h"
+
 #define KLX_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define KLX_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define KLX_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define KLX_ORDER(a, b) (((a) > (b)) - ((a) < (b))) /* as strcmp(), for numbers */
 #define KLX_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
-
-/* What every record runs through is compiled as one piece, from a KLX_HOT function down to those
- * that are KLX_RARE, which most records do not need. */
-#define KLX_HOT __attribute__((flatten))
-#define KLX_RARE __attribute__((noinline))
 
 /* Zeroed memory for `count` objects, never NULL. Release it with free(). */
 __attribute__((returns_nonnull)) void *klx_alloc(size_t count, size_t size);

@@ -9,6 +9,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "klaxon/base/inline.h"
+
 typedef struct {
     const char *ptr;
     size_t len;
@@ -25,9 +27,6 @@ typedef struct {
 #define KLX_FMT(view) (int)(view).len, (view).ptr ? (view).ptr : ""
 
 #define KLX_NOT_FOUND SIZE_MAX
-
-/* For a function that shrinks to a few instructions once its arguments are literals. */
-#define KLX_INLINE static inline __attribute__((always_inline))
 
 /* The view of a C string; empty for NULL. */
 static inline klx_str klx_str_of(const char *text)
@@ -80,7 +79,8 @@ KLX_INLINE bool klx_str_eat(klx_str *text, klx_str prefix)
 {
     if (!klx_str_starts(*text, prefix))
         return false;
-    *text = klx_str_from(*text, prefix.len);
+    if (prefix.len)
+        *text = (klx_str){text->ptr + prefix.len, text->len - prefix.len};
     return true;
 }
 
@@ -116,9 +116,12 @@ bool klx_str_contains(klx_str text, klx_str part);
  * all of `*text`. */
 KLX_INLINE klx_str klx_str_cut(klx_str *text, char separator)
 {
-    klx_str head = klx_str_head(*text, klx_str_find_byte(*text, separator));
-    *text = klx_str_from(*text, head.len + 1);
-    return head;
+    klx_str all = *text;
+    if (all.len == 0)
+        return all;
+    const char *end = all.ptr + all.len, *found = memchr(all.ptr, separator, all.len);
+    *text = klx_str_between(found ? found + 1 : end, end);
+    return klx_str_between(all.ptr, found ? found : end);
 }
 
 /* Without the white space at either end. */

@@ -83,6 +83,23 @@ static void views_are_searched_from_either_end(void **state)
     assert_int_equal(text.len, 0);
 }
 
+static void a_search_agrees_with_memmem(void **state)
+{
+    uint64_t seed = 6;
+    for (unsigned round = 0; round < unit_rounds(20000, 2000000); round++) {
+        size_t length = 1 + unit_random(&seed, 80), part_length = 1 + unit_random(&seed, 7);
+        char *text = klx_alloc(length, 1), part[8];
+        for (size_t i = 0; i < length; i++)
+            text[i] = "a\xff"[unit_random(&seed, 2)];
+        for (size_t i = 0; i < part_length; i++)
+            part[i] = "a\xff"[unit_random(&seed, 2)];
+        const char *found = memmem(text, length, part, part_length);
+        assert_int_equal(klx_str_find((klx_str){text, length}, (klx_str){part, part_length}),
+                         found ? (size_t)(found - text) : KLX_NOT_FOUND);
+        free(text);
+    }
+}
+
 static void lanes_give_the_same_bits_on_every_machine(void **state)
 {
     uint64_t seed = 4;
@@ -117,6 +134,7 @@ int main(void)
         cmocka_unit_test(text_is_cut_between_characters),
         cmocka_unit_test(only_a_near_name_is_suggested),
         cmocka_unit_test(views_are_searched_from_either_end),
+        cmocka_unit_test(a_search_agrees_with_memmem),
         cmocka_unit_test(lanes_give_the_same_bits_on_every_machine),
         cmocka_unit_test(a_near_byte_is_found_at_every_place),
     };

@@ -38,6 +38,7 @@ static const char *const troubles[] = {
     "\t",
     "\x1b[1m",
     "&quot;",
+    "&#34;",
     "```",
     "=<",
     "\xc2\xa0",

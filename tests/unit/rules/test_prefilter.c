@@ -264,24 +264,28 @@ static void the_finder_agrees_with_a_plain_search(void **state)
     uint64_t seed = 3;
     for (unsigned round = 0; round < unit_rounds(2000, 200000); round++) {
         struct klx_arena arena = {0};
-        char source[96];
+        char source[640];
+        uint64_t letters_in = 1 + unit_random(&seed, 30); /* one byte in so many is a letter */
         for (size_t i = 0; i < sizeof source; i++)
-            source[i] = (char)('a' + unit_random(&seed, 3));
+            source[i] =
+                (char)((unit_random(&seed, letters_in) ? '0' : 'a') + unit_random(&seed, 3));
+        size_t reach = round % 8 ? 60 : 600;
         klx_str all = {source, sizeof source};
         struct klx_sought literals[32];
         size_t shortest = KLX_SHORTEST_LITERAL + unit_random(&seed, 14);
         size_t spread = 1 + unit_random(&seed, 16);
         for (size_t i = 0; i < KLX_COUNT(literals); i++)
             literals[i] = (struct klx_sought){
-                {source + unit_random(&seed, 60), shortest + unit_random(&seed, spread)}, i};
+                {source + unit_random(&seed, reach), shortest + unit_random(&seed, spread)}, i};
         klx_str part =
-            klx_str_head(klx_str_from(all, unit_random(&seed, 40)), unit_random(&seed, 60));
+            klx_str_head(klx_str_from(all, unit_random(&seed, 40)), unit_random(&seed, reach));
         char *exact = klx_realloc(NULL, part.len + !part.len, 1); /* so that ASan sees an overrun */
         klx_str text = {memcpy(exact, part.ptr, part.len), part.len};
 
         bool found[KLX_COUNT(literals)] = {0};
-        klx_finder_scan(klx_finder_build(&arena, literals, KLX_COUNT(literals)), text, mark, found);
-        for (size_t i = 0; i < KLX_COUNT(literals); i++)
+        size_t count = 1 + unit_random(&seed, KLX_COUNT(literals));
+        klx_finder_scan(klx_finder_build(&arena, literals, count), text, mark, found);
+        for (size_t i = 0; i < count; i++)
             assert_int_equal(found[i], klx_str_contains(text, literals[i].text));
         free(exact);
         klx_arena_free(&arena);
