@@ -14,7 +14,6 @@
 
 enum {
     MOST_THREADS = 16,
-    PEEK_BYTES = 8 << 20, /* how far ahead a year is looked for */
     SNIFF_BYTES = 1024,
 };
 
@@ -53,8 +52,7 @@ static void peek(struct work *work, struct task *tasks, const struct klx_input_f
     struct klx_error ignored;
     struct klx_reader *reader = file->once ? NULL : klx_reader_open(file->path, &ignored);
     bool satisfied = false;
-    klx_str chunk;
-    for (size_t seen = 0; reader && !satisfied && seen < PEEK_BYTES; seen += chunk.len) {
+    for (klx_str chunk; reader && !satisfied;) {
         if (!klx_reader_next(reader, &chunk, &ignored) || !chunk.len)
             break;
         for (size_t i = 0; i < work->pass_count; i++)

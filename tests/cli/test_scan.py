@@ -265,3 +265,10 @@ def test_replicas_that_only_their_host_tells_apart_are_not_merged(klaxon, key):
     records = [{key: host, "time": stamp(n), "log": failing_open(n)} for host, n in calls]
     (alert,) = klaxon.json("scan", "-", stdin="\n".join(map(json.dumps, records)))
     assert (alert["labels"]["stream"], alert["count"]) == ("cp-2", 3)
+
+
+def test_a_trace_header_far_ahead_gives_the_year(klaxon):
+    filler = klog(200, "x" * 1000) * 12_000
+    log = klaxon.write("a.log", OUTAGE + filler + transaction(300, 600).replace("-2026", "-2021"))
+    (alert,) = klaxon.json("scan", log)
+    assert alert["starts_at"].startswith("2021-04-22")
