@@ -45,6 +45,11 @@ struct klx_blind_spots klx_blind_spots_of(const struct klx_coverage_list *covera
     return spots;
 }
 
+const char *klx_blind_spot_label(const struct klx_blind_spot *spot)
+{
+    return spot->cause->not_read ? "not read" : klx_coverage_level_name(spot->cause->level);
+}
+
 void klx_blind_spots_free(struct klx_blind_spots *spots)
 {
     KLX_EACH (spot, *spots)

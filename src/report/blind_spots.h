@@ -19,3 +19,6 @@ struct klx_blind_spots {
 /* The result borrows from `coverage`. */
 struct klx_blind_spots klx_blind_spots_of(const struct klx_coverage_list *coverage);
 void klx_blind_spots_free(struct klx_blind_spots *spots);
+
+/* "not read", or the name of its level. */
+const char *klx_blind_spot_label(const struct klx_blind_spot *spot);

@@ -166,12 +166,14 @@ void klx_chart_timeline(struct klx_buf *out, const struct klx_findings *findings
 {
     const char *names[MOST_LANES];
     int lanes = 0;
+    size_t left_out = 0;
     KLX_EACH (alert, findings->alerts) {
         int lane = 0;
         while (lane < lanes && strcmp(names[lane], klx_alert_name(*alert)) != 0)
             lane++;
         if (lane == lanes && lanes < MOST_LANES)
             names[lanes++] = klx_alert_name(*alert);
+        left_out += lane == MOST_LANES;
     }
 
     struct axis axis = axis_of(findings);
@@ -181,6 +183,11 @@ void klx_chart_timeline(struct klx_buf *out, const struct klx_findings *findings
         add_lane(out, axis, &findings->alerts, names[lane], y);
     add_starts(out, axis, findings, y);
     klx_buf_add_text(out, "</svg>\n");
+    if (left_out)
+        klx_buf_printf(out,
+                       "<p class=\"note\">The timeline has room for %d alert names. Alerts of "
+                       "other names: %zu.</p>\n",
+                       MOST_LANES, left_out);
 }
 
 static double y_of(klx_duration duration, klx_duration top)

@@ -150,7 +150,7 @@ static void add_coverage(struct klx_buf *out, const struct klx_coverage_list *co
     struct klx_blind_spots spots = klx_blind_spots_of(coverage);
     struct klx_buf entries = {0}, phrase = {0};
     KLX_EACH (spot, spots) {
-        add_element(&entries, "dt", klx_coverage_level_name(spot->cause->level));
+        add_element(&entries, "dt", klx_blind_spot_label(spot));
         klx_buf_printf(&phrase, "%s.", klx_buf_text(&spot->alerts));
         klx_phrase_blindness(&phrase, spot->cause);
         add_phrase(&entries, "dd", &phrase);

@@ -125,8 +125,7 @@ static void add_blind_spot(const struct page *page, const struct klx_blind_spot 
     const struct klx_coverage *coverage = spot->cause;
     klx_buf_printf(page->out, "%*s", INDENT, "");
     klx_add_styled(page->out, page->terminal.colour, coverage->not_read ? KLX_DIM : KLX_YELLOW,
-                   coverage->not_read ? "not read" : klx_coverage_level_name(coverage->level),
-                   LEVEL_WIDTH);
+                   klx_blind_spot_label(spot), LEVEL_WIDTH);
 
     /* A log that was not given needs no cure spelt out, and its alerts are many. */
     struct klx_buf text = {0};

@@ -8,7 +8,7 @@ import subprocess
 from html import unescape
 
 import pytest
-from support.lines import failing_open, started, transaction
+from support.lines import failing_open, klog, started, transaction
 
 HOSTILE = "</pre><img/src=x/onerror=alert(1)>"
 
@@ -67,3 +67,14 @@ def test_the_page_does_not_grow_with_the_log(klaxon):
     klaxon.run("scan", "--html", "page.html", klaxon.write("a.log", log))
     page = (klaxon.directory / "page.html").read_text()
     assert "5,000 alerts" in page and len(page) < 500_000 and "//" not in page
+
+
+def test_the_page_says_what_its_timeline_and_its_input_leave_out(klaxon):
+    rules = "".join(
+        f"- {{alert: A{n}, event: log, where: message == 'trouble'}}\n" for n in range(42)
+    )
+    flags = ["--rules", klaxon.write("r.yaml", "rules:\n" + rules), "--html", "page.html"]
+    klaxon.run("scan", *flags, "-", stdin=started(0) + klog(100, "trouble"))
+    page = (klaxon.directory / "page.html").read_text()
+    assert "Alerts of other names: 2." in page
+    assert "<dt>not read</dt>" in page and "<dt>blind</dt>" not in page
