@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Fails if a folder includes a header of one that it may not use. See docs/architecture.md.
+# Fails if a folder includes a header of one that it may not use (see docs/architecture.md), or if
+# two types share a name.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -31,4 +32,9 @@ while IFS=: read -r file line include; do
         status=1
     fi
 done < <(grep -rnE '^#include "(klaxon|\.\.)/' src include)
+
+while read -r name; do
+    echo "$name is defined more than once" >&2
+    status=1
+done < <(grep -rhoE '^(struct|enum|union) klx_\w+ \{' src include | cut -d' ' -f2 | sort | uniq -d)
 exit $status

@@ -74,6 +74,11 @@ int klx_str_compare(klx_str a, klx_str b)
     return order ? order : KLX_ORDER(a.len, b.len);
 }
 
+int klx_compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 char *klx_str_dup(klx_str text)
 {
     char *copy = klx_realloc(NULL, text.len + 1, 1);

@@ -4,7 +4,7 @@
 
 #include "commands.h"
 #include "klaxon/base/log.h"
-#include "klaxon/base/text.h"
+#include "klaxon/base/suggestion.h"
 
 enum cli_status cli_usage_error(const struct cli_args *args, const char *format, ...)
 {

@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "klaxon/base/log.h"
-#include "klaxon/base/text.h"
+#include "klaxon/base/suggestion.h"
 #include "klaxon/report/diagnostics.h"
 #include "klaxon/report/event.h"
 #include "replay.h"

@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "klaxon/base/text.h"
+#include "klaxon/base/suggestion.h"
 #include "klaxon/pipeline/funnel.h"
 #include "klaxon/report/explain.h"
 #include "replay.h"

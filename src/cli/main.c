@@ -2,7 +2,7 @@
 
 #include "commands.h"
 #include "klaxon/base/log.h"
-#include "klaxon/base/text.h"
+#include "klaxon/base/suggestion.h"
 
 static const struct cli_command *find_command(const char *name)
 {

@@ -3,7 +3,7 @@
 
 #include "cli.h"
 #include "klaxon/base/embedded.h"
-#include "klaxon/base/text.h"
+#include "klaxon/base/suggestion.h"
 
 extern const struct klx_embedded klx_runbook_files[];
 

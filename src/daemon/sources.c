@@ -89,8 +89,10 @@ static void let_go(struct klx_sources *sources, struct klx_live *live)
     }
     klx_live_let_go(live);
     KLX_EACH (place, sources->origins) {
-        if (*place == live)
+        if (*place == live) {
             *place = sources->origins.items[--sources->origins.count];
+            break;
+        }
     }
     klx_live_free(live);
     sources->moved = true;

@@ -35,7 +35,7 @@ static uint64_t digest(const char *path)
 
 void klx_stamps_add(struct klx_stamps *stamps, const char *path)
 {
-    KLX_PUSH(*stamps, (struct klx_stamp){klx_strdup(path), digest(path)});
+    KLX_PUSH(*stamps, (struct klx_file_stamp){klx_strdup(path), digest(path)});
 }
 
 bool klx_stamps_renew(struct klx_stamps *stamps)

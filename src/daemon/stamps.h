@@ -6,14 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct klx_stamp {
+struct klx_file_stamp {
     char *path;
     uint64_t digest;
 };
 
 /* All zeros is empty. */
 struct klx_stamps {
-    struct klx_stamp *items;
+    struct klx_file_stamp *items;
     size_t count;
     size_t capacity;
 };

@@ -39,6 +39,6 @@ void klx_read_system_ca(struct klx_buf *out)
 
 klx_str klx_secret_trim(klx_str content)
 {
-    klx_str_eat(&content, KLX_STR("\xef\xbb\xbf"));
+    klx_str_eat(&content, KLX_BOM);
     return klx_str_trim(content);
 }

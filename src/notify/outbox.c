@@ -7,7 +7,7 @@
 
 /* The bytes held under one alert name. At a ceiling the largest share gives way, so that a storm
  * of one alert cannot push the others out. */
-struct klx_share {
+struct klx_outbox_share {
     char *name;
     size_t entries;
     size_t bytes;
@@ -22,11 +22,11 @@ static char *key_of(const struct klx_alert *alert, bool late)
     return klx_buf_take(&key);
 }
 
-static struct klx_entry *find(const struct klx_outbox *outbox, const struct klx_alert *alert,
-                              bool late)
+static struct klx_outbox_entry *find(const struct klx_outbox *outbox, const struct klx_alert *alert,
+                                     bool late)
 {
     char *key = key_of(alert, late);
-    struct klx_entry *entry = klx_map_get(&outbox->by_key, klx_str_of(key));
+    struct klx_outbox_entry *entry = klx_map_get(&outbox->by_key, klx_str_of(key));
     free(key);
     return entry;
 }
@@ -50,14 +50,15 @@ static size_t bytes_of(const struct klx_labels *labels)
     return bytes;
 }
 
-static void set_bytes(struct klx_outbox *outbox, struct klx_entry *entry, size_t bytes)
+static void set_bytes(struct klx_outbox *outbox, struct klx_outbox_entry *entry, size_t bytes)
 {
     outbox->bytes += bytes - entry->bytes;
     entry->share->bytes += bytes - entry->bytes;
     entry->bytes = bytes;
 }
 
-static void take_alert(struct klx_outbox *outbox, struct klx_entry *entry, struct klx_alert *alert)
+static void take_alert(struct klx_outbox *outbox, struct klx_outbox_entry *entry,
+                       struct klx_alert *alert)
 {
     klx_alert_free(entry->alert);
     entry->alert = alert;
@@ -67,7 +68,7 @@ static void take_alert(struct klx_outbox *outbox, struct klx_entry *entry, struc
 }
 
 /* From here on no replica has heard of the entry's alert, whatever is on its way to one. */
-static void begin_episode(struct klx_outbox *outbox, struct klx_entry *entry)
+static void begin_episode(struct klx_outbox *outbox, struct klx_outbox_entry *entry)
 {
     entry->sequence = outbox->sequence++;
     entry->starts_at = entry->alert->starts_at;
@@ -76,9 +77,9 @@ static void begin_episode(struct klx_outbox *outbox, struct klx_entry *entry)
     memset(entry->at, 0, sizeof entry->at);
 }
 
-static struct klx_share *join_share(struct klx_outbox *outbox, const char *name)
+static struct klx_outbox_share *join_share(struct klx_outbox *outbox, const char *name)
 {
-    struct klx_share *share = klx_map_get(&outbox->shares, klx_str_of(name));
+    struct klx_outbox_share *share = klx_map_get(&outbox->shares, klx_str_of(name));
     if (!share) {
         share = klx_alloc(1, sizeof *share);
         share->name = klx_strdup(name);
@@ -88,9 +89,10 @@ static struct klx_share *join_share(struct klx_outbox *outbox, const char *name)
     return share;
 }
 
-static struct klx_entry *add_entry(struct klx_outbox *outbox, struct klx_alert *alert, bool late)
+static struct klx_outbox_entry *add_entry(struct klx_outbox *outbox, struct klx_alert *alert,
+                                          bool late)
 {
-    struct klx_entry *entry = klx_alloc(1, sizeof *entry);
+    struct klx_outbox_entry *entry = klx_alloc(1, sizeof *entry);
     entry->key = key_of(alert, late);
     entry->share = join_share(outbox, klx_alert_name(alert));
     entry->expires_at = KLX_MONO_NEVER;
@@ -101,14 +103,14 @@ static struct klx_entry *add_entry(struct klx_outbox *outbox, struct klx_alert *
     return entry;
 }
 
-struct klx_entry *klx_outbox_take(struct klx_outbox *outbox, struct klx_alert *alert,
-                                  uint64_t late_episodes)
+struct klx_outbox_entry *klx_outbox_take(struct klx_outbox *outbox, struct klx_alert *alert,
+                                         uint64_t late_episodes)
 {
     if (find(outbox, alert, late_episodes > 0)) {
         klx_alert_free(alert);
         return NULL;
     }
-    struct klx_entry *entry = add_entry(outbox, alert, late_episodes > 0);
+    struct klx_outbox_entry *entry = add_entry(outbox, alert, late_episodes > 0);
     entry->late_episodes = late_episodes;
     return entry;
 }
@@ -116,7 +118,7 @@ struct klx_entry *klx_outbox_take(struct klx_outbox *outbox, struct klx_alert *a
 /* The last entry takes its place. */
 static void remove_entry(struct klx_outbox *outbox, size_t index)
 {
-    struct klx_entry *entry = outbox->entries.items[index];
+    struct klx_outbox_entry *entry = outbox->entries.items[index];
     outbox->entries.items[index] = outbox->entries.items[--outbox->entries.count];
     klx_map_remove(&outbox->by_key, klx_str_of(entry->key));
     set_bytes(outbox, entry, 0);
@@ -141,7 +143,7 @@ void klx_outbox_free(struct klx_outbox *outbox)
 
 /* The ceilings */
 
-static bool goes_before(const struct klx_entry *a, const struct klx_entry *b)
+static bool goes_before(const struct klx_outbox_entry *a, const struct klx_outbox_entry *b)
 {
     if (klx_entry_is_spent(a) != klx_entry_is_spent(b))
         return klx_entry_is_spent(a);
@@ -155,7 +157,7 @@ static void shed(struct klx_outbox *outbox)
 {
     while (outbox->entries.count > KLX_OUTBOX_MOST_ALERTS ||
            (outbox->entries.count && outbox->bytes > KLX_OUTBOX_MOST_BYTES)) {
-        struct klx_entry **entries = outbox->entries.items;
+        struct klx_outbox_entry **entries = outbox->entries.items;
         size_t victim = 0;
         for (size_t i = 1; i < outbox->entries.count; i++)
             if (goes_before(entries[i], entries[victim]))
@@ -173,7 +175,7 @@ static void annotate(struct klx_alert *alert, const char *name, const char *valu
 }
 
 /* Makes the report of the latest episode cover the `earlier` ones too. */
-static void widen(struct klx_alert *report, const struct klx_entry *earlier)
+static void widen(struct klx_alert *report, const struct klx_outbox_entry *earlier)
 {
     report->starts_at = KLX_MIN(report->starts_at, earlier->alert->starts_at);
     report->ends_at = KLX_MAX(report->ends_at, earlier->alert->ends_at);
@@ -188,7 +190,7 @@ static void report_late(struct klx_outbox *outbox, const struct klx_alert *episo
 {
     struct klx_alert *report = copy_of(episode);
     klx_labels_set(&report->labels, "late", KLX_STR("true"));
-    struct klx_entry *entry = find(outbox, report, true);
+    struct klx_outbox_entry *entry = find(outbox, report, true);
     if (entry)
         widen(report, entry);
     annotate(report, "late", "true");
@@ -205,12 +207,12 @@ static void report_late(struct klx_outbox *outbox, const struct klx_alert *episo
     outbox->late++;
 }
 
-static bool ended_unseen(const struct klx_entry *entry)
+static bool ended_unseen(const struct klx_outbox_entry *entry)
 {
     return !entry->late_episodes && !entry->taken && !klx_alert_firing(entry->alert);
 }
 
-static bool is_being_sent(const struct klx_entry *entry)
+static bool is_being_sent(const struct klx_outbox_entry *entry)
 {
     for (size_t i = 0; i < KLX_MOST_REPLICAS; i++)
         if (entry->at[i].sending != KLX_NEWS_NONE)
@@ -221,7 +223,7 @@ static bool is_being_sent(const struct klx_entry *entry)
 void klx_outbox_tidy(struct klx_outbox *outbox, klx_mono now)
 {
     for (size_t i = 0; i < outbox->entries.count;) {
-        struct klx_entry *entry = outbox->entries.items[i];
+        struct klx_outbox_entry *entry = outbox->entries.items[i];
         bool obsolete = false;
         /* A request under way may yet be accepted, and then the episode was seen in time. */
         if (ended_unseen(entry) && !is_being_sent(entry)) {
@@ -240,7 +242,7 @@ void klx_outbox_tidy(struct klx_outbox *outbox, klx_mono now)
 
 /* News from the daemon */
 
-static void refresh(struct klx_outbox *outbox, struct klx_entry *entry,
+static void refresh(struct klx_outbox *outbox, struct klx_outbox_entry *entry,
                     const struct klx_alert *alert)
 {
     bool new_text = klx_labels_compare(&entry->alert->annotations, &alert->annotations) != 0;
@@ -250,7 +252,7 @@ static void refresh(struct klx_outbox *outbox, struct klx_entry *entry,
     entry->unclaimed = false;
 }
 
-static void fire_again(struct klx_outbox *outbox, struct klx_entry *entry,
+static void fire_again(struct klx_outbox *outbox, struct klx_outbox_entry *entry,
                        const struct klx_alert *alert, klx_mono now)
 {
     if (ended_unseen(entry))
@@ -262,13 +264,13 @@ static void fire_again(struct klx_outbox *outbox, struct klx_entry *entry,
 }
 
 /* A receiver that refused the start of an episode may still take its end. */
-static void forget_refusals(struct klx_entry *entry)
+static void forget_refusals(struct klx_outbox_entry *entry)
 {
     for (size_t i = 0; i < KLX_MOST_REPLICAS; i++)
         entry->at[i].refusals = 0;
 }
 
-static void put_firing(struct klx_outbox *outbox, struct klx_entry *entry,
+static void put_firing(struct klx_outbox *outbox, struct klx_outbox_entry *entry,
                        const struct klx_alert *alert, klx_duration lifetime, klx_mono now)
 {
     if (!entry)
@@ -284,7 +286,7 @@ static void put_firing(struct klx_outbox *outbox, struct klx_entry *entry,
             entry->at[i].again = true;
 }
 
-static void put_ended(struct klx_outbox *outbox, struct klx_entry *entry,
+static void put_ended(struct klx_outbox *outbox, struct klx_outbox_entry *entry,
                       const struct klx_alert *alert, klx_mono now)
 {
     if (entry && klx_alert_firing(entry->alert)) {
@@ -298,7 +300,7 @@ static void put_ended(struct klx_outbox *outbox, struct klx_entry *entry,
 void klx_outbox_put(struct klx_outbox *outbox, const struct klx_alert *alert, bool routed,
                     klx_duration lifetime, klx_mono now)
 {
-    struct klx_entry *entry = find(outbox, alert, false);
+    struct klx_outbox_entry *entry = find(outbox, alert, false);
     if (!routed && !(entry && klx_alert_firing(entry->alert)))
         return;
     if (klx_alert_firing(alert))
@@ -311,7 +313,7 @@ void klx_outbox_put(struct klx_outbox *outbox, const struct klx_alert *alert, bo
 void klx_outbox_end_unclaimed(struct klx_outbox *outbox, klx_time wall)
 {
     KLX_EACH (each, outbox->entries) {
-        struct klx_entry *entry = *each;
+        struct klx_outbox_entry *entry = *each;
         if (entry->unclaimed)
             entry->alert->ends_at = KLX_MAX(wall, entry->alert->starts_at);
         entry->unclaimed = false;
@@ -321,7 +323,7 @@ void klx_outbox_end_unclaimed(struct klx_outbox *outbox, klx_time wall)
 void klx_outbox_renumber(struct klx_outbox *outbox, const size_t from[KLX_MOST_REPLICAS])
 {
     KLX_EACH (each, outbox->entries) {
-        struct klx_entry *entry = *each;
+        struct klx_outbox_entry *entry = *each;
         struct klx_standing before[KLX_MOST_REPLICAS];
         memcpy(before, entry->at, sizeof before);
         for (size_t i = 0; i < KLX_MOST_REPLICAS; i++) {

@@ -31,10 +31,10 @@ struct klx_standing {
     bool excused;  /* tell it no more of this episode */
 };
 
-struct klx_entry {
+struct klx_outbox_entry {
     char *key;
     struct klx_alert *alert;
-    struct klx_share *share; /* of the outbox, that alerts of this name have */
+    struct klx_outbox_share *share; /* of the outbox, that alerts of this name have */
     size_t bytes;
     uint64_t sequence;  /* of the episode's arrival */
     klx_time starts_at; /* the alert's, or the first post's time if that was earlier */
@@ -56,7 +56,7 @@ struct klx_entry {
 /* All zeros but for `receiver` is empty. */
 struct klx_outbox {
     const struct klx_receiver *receiver;
-    KLX_VEC(struct klx_entry *) entries;
+    KLX_VEC(struct klx_outbox_entry *) entries;
     struct klx_map by_key;
     struct klx_map shares;
     size_t bytes;
@@ -64,13 +64,13 @@ struct klx_outbox {
     uint64_t dropped, rejected, late;
 };
 
-static inline bool klx_entry_is_heartbeat(const struct klx_entry *entry)
+static inline bool klx_entry_is_heartbeat(const struct klx_outbox_entry *entry)
 {
     return entry->expires_at.ns != KLX_MONO_NEVER.ns;
 }
 
 /* All that it has to say has been accepted, and it is only kept to be repeated. */
-static inline bool klx_entry_is_spent(const struct klx_entry *entry)
+static inline bool klx_entry_is_spent(const struct klx_outbox_entry *entry)
 {
     return entry->closed || (entry->late_episodes && entry->taken);
 }
@@ -84,8 +84,8 @@ void klx_outbox_put(struct klx_outbox *outbox, const struct klx_alert *alert, bo
                     klx_duration lifetime, klx_mono now);
 
 /* Takes `alert` into a new entry. NULL, with `alert` freed, if there is such an entry already. */
-struct klx_entry *klx_outbox_take(struct klx_outbox *outbox, struct klx_alert *alert,
-                                  uint64_t late_episodes);
+struct klx_outbox_entry *klx_outbox_take(struct klx_outbox *outbox, struct klx_alert *alert,
+                                         uint64_t late_episodes);
 
 /* Ends the unclaimed alerts, at `wall`. */
 void klx_outbox_end_unclaimed(struct klx_outbox *outbox, klx_time wall);
@@ -100,7 +100,8 @@ void klx_outbox_renumber(struct klx_outbox *outbox, const size_t from[KLX_MOST_R
 /* schedule.c */
 
 /* When the entry has no more to say to anybody, as things stand. */
-klx_mono klx_entry_finished_at(const struct klx_outbox *outbox, const struct klx_entry *entry);
+klx_mono klx_entry_finished_at(const struct klx_outbox *outbox,
+                               const struct klx_outbox_entry *entry);
 
 /* When something is next due at the replica; perhaps in the past, perhaps never. */
 klx_mono klx_outbox_due_at(const struct klx_outbox *outbox, size_t replica, klx_mono now);

@@ -14,11 +14,11 @@ enum {
 
 static int by_sequence(const void *left, const void *right)
 {
-    const struct klx_entry *const *a = left, *const *b = right;
+    const struct klx_outbox_entry *const *a = left, *const *b = right;
     return KLX_ORDER((*a)->sequence, (*b)->sequence);
 }
 
-static void save_entry(const struct klx_entry *entry, klx_mono now, struct klx_buf *out)
+static void save_entry(const struct klx_outbox_entry *entry, klx_mono now, struct klx_buf *out)
 {
     klx_alert_save(entry->alert, out);
     klx_put_uint(out, entry->late_episodes);
@@ -33,7 +33,7 @@ static void save_entry(const struct klx_entry *entry, klx_mono now, struct klx_b
 
 void klx_outbox_save(const struct klx_outbox *outbox, klx_mono now, struct klx_buf *out)
 {
-    KLX_VEC(const struct klx_entry *) saved = {0};
+    KLX_VEC(const struct klx_outbox_entry *) saved = {0};
     KLX_EACH (entry, outbox->entries)
         if (!klx_entry_is_heartbeat(*entry) && !klx_entry_is_spent(*entry))
             KLX_PUSH(saved, *entry);
@@ -70,7 +70,7 @@ static bool load_entry(struct klx_outbox *outbox, struct klx_decoder in, klx_mon
         return false;
     }
 
-    struct klx_entry *entry = klx_outbox_take(outbox, alert, late_episodes);
+    struct klx_outbox_entry *entry = klx_outbox_take(outbox, alert, late_episodes);
     if (!entry)
         return true;
     entry->starts_at = starts_at;

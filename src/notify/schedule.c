@@ -24,14 +24,14 @@ static klx_duration lease(const struct klx_outbox *outbox)
     return KLX_MAX(LEASE, 3 * KLX_MIN(outbox->receiver->repeat, KLX_LONGEST / 3));
 }
 
-static klx_duration hold_of(const struct klx_outbox *outbox, const struct klx_entry *entry)
+static klx_duration hold_of(const struct klx_outbox *outbox, const struct klx_outbox_entry *entry)
 {
     /* Its hold is all the life that a late report has, so it cannot do without. */
     klx_duration hold = outbox->receiver->hold;
     return entry->late_episodes && !hold ? klx_kind_of(outbox->receiver)->hold : hold;
 }
 
-static enum klx_news news_of(const struct klx_outbox *outbox, const struct klx_entry *entry,
+static enum klx_news news_of(const struct klx_outbox *outbox, const struct klx_outbox_entry *entry,
                              klx_mono now)
 {
     if (entry->late_episodes || klx_alert_firing(entry->alert))
@@ -43,7 +43,8 @@ static enum klx_news news_of(const struct klx_outbox *outbox, const struct klx_e
     return keeps_alerts(outbox) ? KLX_NEWS_FIRING : KLX_NEWS_NONE;
 }
 
-static bool everyone_is_excused(const struct klx_outbox *outbox, const struct klx_entry *entry)
+static bool everyone_is_excused(const struct klx_outbox *outbox,
+                                const struct klx_outbox_entry *entry)
 {
     for (size_t i = 0; i < klx_receiver_replicas(outbox->receiver); i++)
         if (!entry->at[i].excused)
@@ -51,7 +52,8 @@ static bool everyone_is_excused(const struct klx_outbox *outbox, const struct kl
     return true;
 }
 
-klx_mono klx_entry_finished_at(const struct klx_outbox *outbox, const struct klx_entry *entry)
+klx_mono klx_entry_finished_at(const struct klx_outbox *outbox,
+                               const struct klx_outbox_entry *entry)
 {
     const klx_mono already = {0};
     if (klx_alert_firing(entry->alert))
@@ -70,7 +72,7 @@ klx_mono klx_entry_finished_at(const struct klx_outbox *outbox, const struct klx
 }
 
 /* When a replica that is up to date hears the same again. */
-static klx_mono repeat_at(const struct klx_outbox *outbox, const struct klx_entry *entry,
+static klx_mono repeat_at(const struct klx_outbox *outbox, const struct klx_outbox_entry *entry,
                           const struct klx_standing *at)
 {
     klx_duration repeat = outbox->receiver->repeat;
@@ -91,7 +93,7 @@ static klx_mono repeat_at(const struct klx_outbox *outbox, const struct klx_entr
     return at->new_text ? klx_mono_earlier(next, klx_mono_add(at->told_at, NEW_TEXT_AFTER)) : next;
 }
 
-static klx_mono entry_due_at(const struct klx_outbox *outbox, const struct klx_entry *entry,
+static klx_mono entry_due_at(const struct klx_outbox *outbox, const struct klx_outbox_entry *entry,
                              size_t replica, klx_mono now)
 {
     const struct klx_standing *at = &entry->at[replica];
@@ -119,7 +121,7 @@ klx_mono klx_outbox_changes_at(const struct klx_outbox *outbox, klx_mono now)
 {
     klx_mono next = KLX_MONO_NEVER;
     KLX_EACH (each, outbox->entries) {
-        const struct klx_entry *entry = *each;
+        const struct klx_outbox_entry *entry = *each;
         next = klx_mono_earlier(next, klx_entry_finished_at(outbox, entry));
         if (!klx_alert_firing(entry->alert) && !klx_mono_reached(now, entry->hold_until))
             next = klx_mono_earlier(next, entry->hold_until);
@@ -142,7 +144,7 @@ size_t klx_outbox_pending(const struct klx_outbox *outbox, size_t replica, klx_m
 /* Messages */
 
 struct candidate {
-    struct klx_entry *entry;
+    struct klx_outbox_entry *entry;
     enum klx_news news;
     bool suspect; /* it was in a message that was refused */
     bool repeat;
@@ -175,7 +177,7 @@ static size_t batch_size(const struct klx_kind_traits *kind, const struct candid
     return size > kind->singly_up_to ? size : KLX_MIN(count, 1);
 }
 
-static klx_duration lasts_for(const struct klx_outbox *outbox, const struct klx_entry *entry,
+static klx_duration lasts_for(const struct klx_outbox *outbox, const struct klx_outbox_entry *entry,
                               klx_mono now)
 {
     if (klx_entry_is_heartbeat(entry))
@@ -189,7 +191,7 @@ static struct klx_notice begin_sending(const struct klx_outbox *outbox,
                                        const struct candidate *candidate, size_t replica,
                                        struct klx_clocks its)
 {
-    struct klx_entry *entry = candidate->entry;
+    struct klx_outbox_entry *entry = candidate->entry;
     struct klx_standing *at = &entry->at[replica];
     at->sending = candidate->news;
     at->again = false;
@@ -212,7 +214,7 @@ void klx_outbox_write(struct klx_outbox *outbox, size_t replica, klx_mono now, k
     struct candidate *due = klx_alloc(outbox->entries.count, sizeof *due);
     size_t count = 0;
     KLX_EACH (each, outbox->entries) {
-        struct klx_entry *entry = *each;
+        struct klx_outbox_entry *entry = *each;
         if (!klx_mono_reached(now, entry_due_at(outbox, entry, replica, now)))
             continue;
         enum klx_news news = news_of(outbox, entry, now);
@@ -240,7 +242,7 @@ void klx_outbox_write(struct klx_outbox *outbox, size_t replica, klx_mono now, k
 /* Answers */
 
 /* True if no replica had this news before. */
-static bool note_accepted(const struct klx_outbox *outbox, struct klx_entry *entry,
+static bool note_accepted(const struct klx_outbox *outbox, struct klx_outbox_entry *entry,
                           enum klx_news news, klx_mono now)
 {
     if (news == KLX_NEWS_FIRING && !entry->taken) {

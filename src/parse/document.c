@@ -16,7 +16,7 @@ static bool list_opens(const struct klx_document *document)
     const char *quote = memrchr(text.ptr, '"', text.len);
     if (!quote)
         return false;
-    enum klx_role role = klx_key_of(klx_str_between(quote + 1, text.ptr + text.len)).role;
+    enum klx_key_role role = klx_key_of(klx_str_between(quote + 1, text.ptr + text.len)).role;
     return role == (document->depth == 1 ? KLX_KEY_LIST : KLX_KEY_INNER_LIST);
 }
 
@@ -106,7 +106,7 @@ static bool array_starts(klx_str text)
 
 bool klx_document_takes(const struct klx_parser *parser, klx_str start)
 {
-    klx_str_eat(&start, KLX_STR("\xef\xbb\xbf"));
+    klx_str_eat(&start, KLX_BOM);
     klx_eat_any(&start, " \t");
     return parser->document.depth || klx_object_starts(start) || array_starts(start);
 }

@@ -8,7 +8,7 @@
 #include "syntax.h"
 
 /* Saved state holds these numbers: add at the end. */
-enum klx_form {
+enum klx_record_form {
     KLX_FORM_KLOG,
     KLX_FORM_PLAIN,
     KLX_FORM_LOGFMT,
@@ -16,7 +16,7 @@ enum klx_form {
 };
 
 struct klx_log_record {
-    enum klx_form form;
+    enum klx_record_form form;
     enum klx_level level;
     klx_str raw;
     klx_str body;   /* what follows the header; in logfmt and JSON the message's value */

@@ -3,7 +3,7 @@
 
 #include "klaxon/base/str.h"
 
-enum klx_role {
+enum klx_key_role {
     KLX_KEY_OTHER,
     KLX_KEY_TEXT, /* a message, or a whole line of another log */
     KLX_KEY_TIME,
@@ -24,11 +24,11 @@ enum klx_role {
     KLX_KEY_INNER_LIST, /* records, one level down */
     KLX_KEY_BATCH,      /* records that need what stands beside them */
     KLX_KEY_SHIPPER,    /* nothing of use, but only log shippers write it */
-    KLX_ROLES,
+    KLX_KEY_ROLES,
 };
 
 struct klx_key {
-    enum klx_role role;
+    enum klx_key_role role;
     unsigned rank; /* of several keys in one role, the lowest counts; never 0 */
     bool shipped;  /* only log shippers write it, so the object is an envelope */
 };

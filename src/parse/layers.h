@@ -13,6 +13,7 @@
 #pragma once
 
 #include "calendar.h"
+#include "envelope.h"
 #include "fields.h"
 #include "header.h"
 
@@ -20,20 +21,11 @@ enum {
     KLX_LONGEST_LINE = 4 * 1024 * 1024, /* an audit record holds up to two objects of 1.5 MiB */
     KLX_LONGEST_RECORD = 256 * 1024,    /* of text; also a whole trace */
     KLX_LONGEST_PREFIX = 512,
-    KLX_LONGEST_NAME = 320,
     KLX_MOST_OPEN_TRACES = 32,
     KLX_DEEPEST_ENVELOPE = 6,
     KLX_SURVEY_SIZE = 64 * 1024,
     KLX_LONGEST_PEEK = 16 * 1024 * 1024,
     KLX_LARGEST_REVERSED = 64 * 1024 * 1024,
-};
-
-/* What the layers around a line have said about it. Any part may be empty. */
-struct klx_envelope {
-    struct klx_stamp stamp;
-    klx_str component, stream;
-    enum klx_level level;
-    int depth;
 };
 
 /* An envelope's names, kept beyond its line. */
@@ -54,7 +46,7 @@ struct klx_survey {
     struct klx_parser *scout; /* of klx_parser_peek() */
 };
 
-struct klx_lines {
+struct klx_line_buffer {
     struct klx_buf partial;
     enum {
         KLX_LINE_FITS,
@@ -92,7 +84,7 @@ struct klx_journal {
     struct klx_buf binary; /* a field's name, a newline, its length and its bytes so far */
 };
 
-struct klx_order {
+struct klx_reversal {
     bool newest_first;
     struct klx_buf lines;
 };
@@ -115,7 +107,7 @@ struct klx_held {
     struct klx_speaker speaker;
     klx_time time;
     klx_time envelope_wall;
-    enum klx_form form;
+    enum klx_record_form form;
     enum klx_level level;
     size_t body_at, caller_at, caller_length;
     bool in_block;           /* after `key=<` */
@@ -155,12 +147,12 @@ struct klx_parser {
 
     struct klx_calendar calendar;
     struct klx_survey survey;
-    struct klx_lines lines;
+    struct klx_line_buffer lines;
     struct klx_wrap wrap;
     struct klx_document document;
     struct klx_table table;
     struct klx_journal journal;
-    struct klx_order order;
+    struct klx_reversal order;
     struct klx_unwrap unwrap;
     struct klx_held held;
     struct klx_traces traces;

@@ -1,7 +1,6 @@
 #include "layers.h"
 
 #define ESCAPE '\x1b'
-#define BOM "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define RECORD_SEPARATOR '\x1e' /* starts each object of a JSON sequence */
 #define STAIN_LOOKAHEAD 4096
@@ -79,7 +78,7 @@ static void pass_on(struct klx_parser *parser, klx_str line)
 {
     /* `cat` leaves a mark at the start of each file, and `copytruncate` a hole of zeros. */
     while (klx_eat_byte(&line, '\0') || klx_eat_byte(&line, RECORD_SEPARATOR) ||
-           klx_str_eat(&line, KLX_STR(BOM)))
+           klx_str_eat(&line, KLX_BOM))
         continue;
     while (line.len && line.ptr[line.len - 1] == '\0')
         line.len--;
@@ -128,7 +127,7 @@ static size_t last_record_at(struct klx_parser *parser, klx_str line)
         return (size_t)(cr + 1 - line.ptr);
 
     klx_str rest = line;
-    klx_str_eat(&rest, KLX_STR(BOM));
+    klx_str_eat(&rest, KLX_BOM);
     klx_eat_any(&rest, " \t>");
     for (size_t last = 0;; last = line.len - rest.len) {
         struct klx_opening opening;
@@ -157,7 +156,7 @@ static void pass_on_start(struct klx_parser *parser, klx_str start)
 /* The line has reached the ceiling and goes on. */
 static void make_room(struct klx_parser *parser)
 {
-    struct klx_lines *lines = &parser->lines;
+    struct klx_line_buffer *lines = &parser->lines;
     klx_str line = klx_buf_view(&lines->partial);
     size_t done = 0;
     while (done < line.len && line.ptr[done] == '\0')
@@ -182,7 +181,7 @@ static void make_room(struct klx_parser *parser)
 
 static void hold(struct klx_parser *parser, klx_str bytes)
 {
-    struct klx_lines *lines = &parser->lines;
+    struct klx_line_buffer *lines = &parser->lines;
     while (bytes.len && lines->overflow == KLX_LINE_FITS) {
         klx_str fitting = klx_str_head(bytes, KLX_LONGEST_LINE - lines->partial.len);
         klx_buf_add(&lines->partial, fitting);
@@ -194,14 +193,14 @@ static void hold(struct klx_parser *parser, klx_str bytes)
         klx_document_write(parser, bytes);
 }
 
-static bool is_holding(const struct klx_lines *lines)
+static bool is_holding(const struct klx_line_buffer *lines)
 {
     return lines->partial.len || lines->overflow != KLX_LINE_FITS;
 }
 
 static void end_held_line(struct klx_parser *parser, bool terminated)
 {
-    struct klx_lines *lines = &parser->lines;
+    struct klx_line_buffer *lines = &parser->lines;
     klx_str line = klx_buf_view(&lines->partial);
     klx_count_line(parser);
     if (lines->overflow == KLX_LINE_DOCUMENT)

@@ -7,8 +7,8 @@ bool klx_logfmt_read(struct klx_parser *parser, klx_str line, struct klx_envelop
     if (!klx_pair_starts(line))
         return false;
 
-    klx_str values[KLX_ROLES] = {0}, component = {0};
-    unsigned ranks[KLX_ROLES] = {0};
+    klx_str values[KLX_KEY_ROLES] = {0}, component = {0};
+    unsigned ranks[KLX_KEY_ROLES] = {0};
     struct klx_pair pair;
     for (klx_str rest = line; klx_pair_next(&rest, &pair);) {
         struct klx_key key = klx_key_of(pair.key);

@@ -24,7 +24,7 @@ static size_t value_length(klx_str text)
 }
 
 /* Inlined, so that `*rest` stays in registers from one value to the next. */
-__attribute__((always_inline)) static inline bool eat_value(klx_str *rest, klx_str *value)
+KLX_INLINE bool eat_value(klx_str *rest, klx_str *value)
 {
     skip_space(rest);
     *value = klx_str_head(*rest, value_length(*rest));

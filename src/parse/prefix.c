@@ -23,40 +23,6 @@ struct walk {
     struct klx_arena *scratch;
 };
 
-static klx_str joined(klx_str first, klx_str second, struct klx_arena *scratch)
-{
-    first = klx_str_head(first, KLX_LONGEST_NAME / 2);
-    second = klx_str_head(second, KLX_LONGEST_NAME / 2 - 1);
-    if (!first.len || !second.len)
-        return first.len ? first : second;
-    char *text = klx_arena_alloc(scratch, first.len + 1 + second.len, 1);
-    memcpy(text, first.ptr, first.len);
-    text[first.len] = '/';
-    memcpy(text + first.len + 1, second.ptr, second.len);
-    return (klx_str){text, first.len + 1 + second.len};
-}
-
-void klx_envelope_name(struct klx_envelope *envelope, klx_str process, klx_str program,
-                       struct klx_arena *scratch)
-{
-    klx_str component = klx_component_in(program.len ? program : process);
-    if (component.len || program.len)
-        envelope->component = component.len ? component : klx_str_head(program, KLX_LONGEST_NAME);
-    if (process.len || program.len)
-        envelope->stream =
-            joined(process, klx_str_starts(process, program) ? (klx_str){0} : program, scratch);
-}
-
-/* A host's log is one stream, but for the components that run there as processes of their own. */
-void klx_envelope_name_host(struct klx_envelope *envelope, klx_str host, klx_str program,
-                            struct klx_arena *scratch)
-{
-    klx_str component = klx_component_in(program);
-    bool apart = component.len && !klx_component_is_bundle(component);
-    envelope->component = component.len ? component : klx_str_head(program, KLX_LONGEST_NAME);
-    envelope->stream = joined(host, apart ? component : (klx_str){0}, scratch);
-}
-
 static bool is_name(klx_str word)
 {
     return klx_is_letter(klx_peek(word, 0)) && !klx_strip_end(word, NAME_BYTES).len;
@@ -207,7 +173,7 @@ static void name_from_labels(struct walk *walk, klx_str labels)
 {
     klx_str pod = {0}, container = {0};
     for (struct klx_pair pair; klx_pair_next(&labels, &pair); klx_eat_any(&labels, ", ")) {
-        enum klx_role role = klx_key_of(pair.key).role;
+        enum klx_key_role role = klx_key_of(pair.key).role;
         if (role == KLX_KEY_PROCESS)
             pod = klx_unquote(pair.value, walk->scratch);
         else if (role == KLX_KEY_PROGRAM)
@@ -230,7 +196,7 @@ static bool eat_rfc5424(struct walk *walk, struct klx_prefix *prefix)
         while (klx_is_array(rest))
             rest = klx_str_from(rest, klx_bracketed_length(rest));
     klx_eat_byte(&rest, ' ');
-    klx_str_eat(&rest, KLX_STR("\xef\xbb\xbf"));
+    klx_str_eat(&rest, KLX_BOM);
     klx_envelope_name_host(&walk->envelope, host, program, walk->scratch);
     *prefix = (struct klx_prefix){.kind = KLX_PREFIX_SYSLOG, .content = rest};
     return true;

@@ -1,4 +1,4 @@
-/* What stands before a record on its line, and who wrote the record. */
+/* What stands before a record on its line. */
 #pragma once
 
 #include "layers.h"
@@ -29,12 +29,3 @@ bool klx_prefix_eat_whole_cri(klx_str *line, struct klx_stamp *stamp);
 /* Removes from `*line` a prefix that is like `known` but for its numbers, and reads that. */
 bool klx_prefix_eat_like(klx_str *line, klx_str known, struct klx_envelope *envelope,
                          struct klx_arena *scratch);
-
-/* Says that a line is from `process`, a pod or a log stream, and its container `program`. Either
- * may be empty. */
-void klx_envelope_name(struct klx_envelope *envelope, klx_str process, klx_str program,
-                       struct klx_arena *scratch);
-
-/* Says that it is from the system log of `host`. */
-void klx_envelope_name_host(struct klx_envelope *envelope, klx_str host, klx_str program,
-                            struct klx_arena *scratch);

@@ -130,7 +130,7 @@ static bool opens_block(klx_str line)
 }
 
 static void hold(struct klx_parser *parser, klx_str line, const struct klx_header *header,
-                 enum klx_form form, const struct klx_envelope *envelope)
+                 enum klx_record_form form, const struct klx_envelope *envelope)
 {
     klx_time time = klx_records_start(parser, &header->stamp, envelope);
     if (time == KLX_NEVER) {

@@ -1,97 +1,15 @@
 /* A JSON object is a record, an envelope around a line of another log, or a list of either. Which
  * it is follows from its keys, at whatever depth a shipper has put them. */
-#include "keys.h"
+#include "found.h"
 #include "members.h"
 #include "prefix.h"
 
-enum {
-    DEEPEST_KEY = 3,
-    DEEPER_RANK = 1000, /* more than any key has of its own */
-    DOCKER_PIECE = 16 * 1024,
-};
-
-/* The best value for each role. */
-struct found {
-    klx_str values[KLX_ROLES];
-    unsigned ranks[KLX_ROLES];
-    klx_str text_key;
-    klx_str text_holder, audit_holder; /* the objects that those keys are in */
-    enum klx_audit_dialect dialect;
-    bool shipped;
-    bool has_objects;
-    size_t members;
-};
+#define DOCKER_PIECE ((size_t)16 * 1024)
 
 static bool read_value(struct klx_parser *parser, klx_str value, struct klx_envelope envelope);
 
-static bool is_list(enum klx_role role)
-{
-    return role == KLX_KEY_LIST || role == KLX_KEY_INNER_LIST || role == KLX_KEY_BATCH;
-}
-
-static bool fits(enum klx_role role, klx_str value)
-{
-    if (role == KLX_KEY_TEXT) /* journald writes text with control characters as a list of bytes */
-        return klx_is_string(value) || (klx_is_array(value) && klx_is_digit(klx_peek(value, 1))) ||
-               klx_str_starts(value, KLX_STR("[ "));
-    if (is_list(role))
-        return klx_is_array(value);
-    if (role == KLX_KEY_CLOUD_AUDIT)
-        return klx_str_is(klx_member_find(value, KLX_STR("serviceName")), "\"k8s.io\"");
-    return role == KLX_KEY_SOURCE_LOCATION || (!klx_is_object(value) && !klx_is_array(value));
-}
-
-/* Returns the object without what follows it. */
-static klx_str gather_members(struct found *found, klx_str object, unsigned depth)
-{
-    klx_str rest = object;
-    for (struct klx_pair member; klx_member_next(&rest, &member); found->members++) {
-        struct klx_key key = klx_key_of(member.key);
-        unsigned rank = key.rank + depth * DEEPER_RANK;
-        found->shipped |= key.shipped;
-        found->has_objects |= klx_is_object(member.value);
-        /* Elastic's schema has "pod":{"name":"etcd-1"}. */
-        if ((key.role == KLX_KEY_PROCESS || key.role == KLX_KEY_PROGRAM) &&
-            klx_is_object(member.value))
-            member.value = klx_member_find(member.value, KLX_STR("name"));
-        if (key.role == KLX_KEY_OTHER || !member.value.len || !fits(key.role, member.value) ||
-            (found->ranks[key.role] && found->ranks[key.role] <= rank))
-            continue;
-        found->values[key.role] = member.value;
-        found->ranks[key.role] = rank;
-        if (key.role == KLX_KEY_AUDIT_ID) {
-            found->audit_holder = object;
-            found->dialect = klx_is_capital(member.key.ptr[0]) ? KLX_AUDIT_AKS : KLX_AUDIT_NATIVE;
-        }
-        if (key.role == KLX_KEY_TEXT) {
-            found->text_key = member.key;
-            found->text_holder = object;
-        }
-    }
-    return klx_eat_byte(&rest, '}') ? klx_str_head(object, object.len - rest.len) : object;
-}
-
-static void gather_below(struct found *found, klx_str object, unsigned depth)
-{
-    for (struct klx_pair member; depth <= DEEPEST_KEY && klx_member_next(&object, &member);) {
-        if (klx_is_object(member.value)) {
-            gather_members(found, member.value, depth);
-            gather_below(found, member.value, depth + 1);
-        }
-    }
-}
-
-static bool has(const struct found *found, enum klx_role role)
-{
-    return found->ranks[role] != 0;
-}
-
-static bool has_on_top(const struct found *found, enum klx_role role)
-{
-    return has(found, role) && found->ranks[role] < DEEPER_RANK;
-}
-
-static klx_str text_of(struct klx_parser *parser, const struct found *found, enum klx_role role)
+static klx_str text_of(struct klx_parser *parser, const struct klx_found *found,
+                       enum klx_key_role role)
 {
     klx_str value = found->values[role];
     if (!klx_is_array(value))
@@ -106,25 +24,25 @@ static klx_str text_of(struct klx_parser *parser, const struct found *found, enu
 }
 
 /* klog's own JSON has "auditID" too, in the lines that log requests. */
-static bool is_audit(const struct found *found)
+static bool is_audit(const struct klx_found *found)
 {
-    return has(found, KLX_KEY_AUDIT_ID) &&
-           (has(found, KLX_KEY_STAGED) || has(found, KLX_KEY_RECEIVED));
+    return klx_found(found, KLX_KEY_AUDIT_ID) &&
+           (klx_found(found, KLX_KEY_STAGED) || klx_found(found, KLX_KEY_RECEIVED));
 }
 
-static bool has_own_message(const struct found *found)
+static bool has_own_message(const struct klx_found *found)
 {
     struct klx_header header;
     return klx_str_is(found->text_key, "msg") &&
-           (has(found, KLX_KEY_CALLER) ||
+           (klx_found(found, KLX_KEY_CALLER) ||
             !klx_header_klog(klx_str_from(found->values[KLX_KEY_TEXT], 1), &header));
 }
 
-static void add_names(struct klx_parser *parser, const struct found *found,
+static void add_names(struct klx_parser *parser, const struct klx_found *found,
                       struct klx_envelope *envelope)
 {
     klx_str program = text_of(parser, found, KLX_KEY_PROGRAM);
-    if (has(found, KLX_KEY_HOST) && !has(found, KLX_KEY_PROCESS))
+    if (klx_found(found, KLX_KEY_HOST) && !klx_found(found, KLX_KEY_PROCESS))
         klx_envelope_name_host(envelope, text_of(parser, found, KLX_KEY_HOST), program,
                                &parser->line_scratch);
     else
@@ -132,21 +50,21 @@ static void add_names(struct klx_parser *parser, const struct found *found,
                           &parser->line_scratch);
 }
 
-static struct klx_stamp stamp_of(struct klx_parser *parser, const struct found *found)
+static struct klx_stamp stamp_of(struct klx_parser *parser, const struct klx_found *found)
 {
     struct klx_stamp stamp = {0};
     klx_stamp_parse(text_of(parser, found, KLX_KEY_TIME), &stamp);
     return stamp;
 }
 
-static enum klx_level level_of(struct klx_parser *parser, const struct found *found)
+static enum klx_level level_of(struct klx_parser *parser, const struct klx_found *found)
 {
-    if (!has(found, KLX_KEY_LEVEL))
+    if (!klx_found(found, KLX_KEY_LEVEL))
         return KLX_NO_LEVEL;
     return klx_level_of_value(text_of(parser, found, KLX_KEY_LEVEL));
 }
 
-static struct klx_envelope as_envelope(struct klx_parser *parser, const struct found *found,
+static struct klx_envelope as_envelope(struct klx_parser *parser, const struct klx_found *found,
                                        struct klx_envelope envelope)
 {
     struct klx_stamp stamp = stamp_of(parser, found);
@@ -157,7 +75,7 @@ static struct klx_envelope as_envelope(struct klx_parser *parser, const struct f
     return envelope;
 }
 
-static bool read_record(struct klx_parser *parser, klx_str object, const struct found *found,
+static bool read_record(struct klx_parser *parser, klx_str object, const struct klx_found *found,
                         struct klx_envelope envelope)
 {
     struct klx_stamp stamp = stamp_of(parser, found);
@@ -181,25 +99,25 @@ static bool read_record(struct klx_parser *parser, klx_str object, const struct 
         .level_at = found->values[KLX_KEY_LEVEL].ptr,
     };
     /* klog writes no level: info and warnings have a verbosity, errors have none. */
-    if (!has(found, KLX_KEY_LEVEL) && has_own_message(found)) {
+    if (!klx_found(found, KLX_KEY_LEVEL) && has_own_message(found)) {
         record.level_at = found->values[KLX_KEY_VERBOSITY].ptr;
         if (record.level_at)
             record.level = KLX_INFO;
-        else if (has(found, KLX_KEY_CALLER))
+        else if (klx_found(found, KLX_KEY_CALLER))
             record.level = KLX_ERROR;
     }
     return klx_records_log(parser, &record, &stamp, &envelope);
 }
 
 /* Cloud Logging takes klog's header apart. A "file" at the top is only what a shipper tailed. */
-static bool lost_its_header(const struct found *found)
+static bool lost_its_header(const struct klx_found *found)
 {
     return found->ranks[KLX_KEY_SOURCE_FILE] > 1;
 }
 
 /* Puts the caller back, so that the record is klog's again and may go on in the next entries. */
-static void read_without_header(struct klx_parser *parser, const struct found *found, klx_str text,
-                                const struct klx_envelope *envelope)
+static void read_without_header(struct klx_parser *parser, const struct klx_found *found,
+                                klx_str text, const struct klx_envelope *envelope)
 {
     struct klx_arena *scratch = &parser->line_scratch;
     klx_str file = text_of(parser, found, KLX_KEY_SOURCE_FILE);
@@ -237,7 +155,7 @@ static bool stands_alone(struct klx_parser *parser, const struct klx_piece *piec
 /* Docker splits long lines, and ends only the last piece with a newline. Shippers write the same
  * three keys and drop every newline, so a short piece is joined only to what came at once and
  * starts no record. */
-static void read_docker(struct klx_parser *parser, const struct found *found, klx_str text,
+static void read_docker(struct klx_parser *parser, const struct klx_found *found, klx_str text,
                         struct klx_envelope envelope)
 {
     size_t pipe = klx_str_is(found->values[KLX_KEY_PIPE], "\"stderr\"");
@@ -255,27 +173,27 @@ static void read_docker(struct klx_parser *parser, const struct found *found, kl
         klx_unwrap_text(parser, text, envelope);
 }
 
-static bool is_docker(klx_str object, const struct found *found)
+static bool is_docker(klx_str object, const struct klx_found *found)
 {
     size_t members = found->has_objects && klx_member_find(object, KLX_STR("attrs")).len ? 4 : 3;
-    return klx_str_is(found->text_key, "log") && has_on_top(found, KLX_KEY_PIPE) &&
-           has_on_top(found, KLX_KEY_TIME) && found->members == members;
+    return klx_str_is(found->text_key, "log") && klx_found_on_top(found, KLX_KEY_PIPE) &&
+           klx_found_on_top(found, KLX_KEY_TIME) && found->members == members;
 }
 
 /* Whether an object holds lines of another log, even if the one at hand does not look it. */
-static bool is_envelope(const struct klx_parser *parser, const struct found *found, bool nested)
+static bool is_envelope(const struct klx_parser *parser, const struct klx_found *found, bool nested)
 {
     if (found->shipped && (!nested || lost_its_header(found)))
         return true;
     if (klx_str_is(found->text_key, "log") || klx_str_is(found->text_key, "line"))
-        return found->shipped || !has_on_top(found, KLX_KEY_LEVEL);
-    if (parser->held.text.len && !has(found, KLX_KEY_LEVEL))
+        return found->shipped || !klx_found_on_top(found, KLX_KEY_LEVEL);
+    if (parser->held.text.len && !klx_found(found, KLX_KEY_LEVEL))
         return true; /* the object before it did */
-    return has(found, KLX_KEY_PROCESS) && !has(found, KLX_KEY_TIME);
+    return klx_found(found, KLX_KEY_PROCESS) && !klx_found(found, KLX_KEY_TIME);
 }
 
 /* Reads an object that has text under a key other than its own "msg". */
-static bool read_text(struct klx_parser *parser, klx_str object, const struct found *found,
+static bool read_text(struct klx_parser *parser, klx_str object, const struct klx_found *found,
                       struct klx_envelope envelope)
 {
     klx_str text = text_of(parser, found, KLX_KEY_TEXT);
@@ -295,16 +213,16 @@ static bool read_text(struct klx_parser *parser, klx_str object, const struct fo
         read_without_header(parser, found, text, &inner);
         return true;
     }
-    if (found->shipped || !has_on_top(found, KLX_KEY_TIME))
+    if (found->shipped || !klx_found_on_top(found, KLX_KEY_TIME))
         return read_value(parser, found->text_holder, inner);
     return read_record(parser, object, found, envelope);
 }
 
-static void read_audit(struct klx_parser *parser, klx_str object, const struct found *found,
+static void read_audit(struct klx_parser *parser, klx_str object, const struct klx_found *found,
                        struct klx_envelope envelope)
 {
     struct klx_audit_record record = {
-        .dialect = has(found, KLX_KEY_CLOUD_AUDIT) ? KLX_AUDIT_GKE : found->dialect,
+        .dialect = klx_found(found, KLX_KEY_CLOUD_AUDIT) ? KLX_AUDIT_GKE : found->dialect,
         .raw = object,
         .received = found->values[KLX_KEY_RECEIVED],
         .staged = found->values[KLX_KEY_STAGED],
@@ -336,10 +254,10 @@ static void read_list(struct klx_parser *parser, klx_str list, struct klx_envelo
 
 static bool read_object(struct klx_parser *parser, klx_str *text, struct klx_envelope envelope)
 {
-    struct found found = {0};
-    klx_str object = gather_members(&found, *text, 0);
+    struct klx_found found = {0};
+    klx_str object = klx_find_members(&found, *text);
     *text = klx_str_from(*text, object.len);
-    if (is_audit(&found) || has(&found, KLX_KEY_CLOUD_AUDIT)) {
+    if (is_audit(&found) || klx_found(&found, KLX_KEY_CLOUD_AUDIT)) {
         read_audit(parser, object, &found, envelope);
         return true;
     }
@@ -349,7 +267,7 @@ static bool read_object(struct klx_parser *parser, klx_str *text, struct klx_env
         return true;
     }
     if (found.has_objects && (found.shipped || !has_own_message(&found)))
-        gather_below(&found, object, 1);
+        klx_find_below(&found, object);
 
     if (is_audit(&found))
         return read_value(parser, found.audit_holder, as_envelope(parser, &found, envelope));
@@ -357,11 +275,11 @@ static bool read_object(struct klx_parser *parser, klx_str *text, struct klx_env
         return read_record(parser, object, &found, envelope);
     if (has_own_message(&found))
         return read_value(parser, found.text_holder, as_envelope(parser, &found, envelope));
-    if (has(&found, KLX_KEY_TEXT))
+    if (klx_found(&found, KLX_KEY_TEXT))
         return read_text(parser, object, &found, envelope);
 
-    for (enum klx_role role = KLX_KEY_LIST; role <= KLX_KEY_BATCH; role++) {
-        if (has(&found, role) && !has_on_top(&found, KLX_KEY_TIME)) {
+    for (enum klx_key_role role = KLX_KEY_LIST; role <= KLX_KEY_BATCH; role++) {
+        if (klx_found(&found, role) && !klx_found_on_top(&found, KLX_KEY_TIME)) {
             add_names(parser, &found, &envelope);
             read_list(parser, found.values[role], envelope);
             return true;

@@ -31,7 +31,7 @@ struct klx_tracker {
 static void add_hurdle(struct klx_tracker *tracker, const struct klx_rule *rule)
 {
     const struct klx_expr *where = rule->match.where;
-    for (size_t i = 0; where && i < klx_expr_clause_count(where); i++) {
+    for (size_t i = 0; i < klx_expr_clause_count(where); i++) {
         struct hurdle hurdle = {.rule = rule, .clause = i};
         if (klx_expr_threshold(klx_expr_clause(where, i), &hurdle.threshold) &&
             hurdle.threshold.limit.kind == KLX_DURATION &&

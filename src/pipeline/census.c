@@ -1,5 +1,6 @@
 #include "klaxon/pipeline/census.h"
 
+#include "gist.h"
 #include "klaxon/base/arena.h"
 #include "klaxon/base/map.h"
 #include "klaxon/base/text.h"
@@ -7,7 +8,6 @@
 #include "klaxon/rules/dispatch.h"
 
 enum {
-    EXAMPLE_BYTES = 1000,
     /* What makes a pattern much more frequent than in the baseline. */
     LEAST_FACTOR = 3,
     LEAST_COUNT = 10,
@@ -45,7 +45,7 @@ struct klx_census *klx_census_new(const struct klx_ruleset *rules)
     census->rules = rules;
     census->matcher = klx_matcher_new();
     census->key.limit = 1 + KLX_PATTERN_MAX;
-    census->example.limit = 2 * (size_t)EXAMPLE_BYTES;
+    census->example.limit = 2 * (size_t)KLX_LONGEST_EXAMPLE;
     census->latest = KLX_NEVER;
     return census;
 }
@@ -69,76 +69,6 @@ void klx_census_free(struct klx_census *census)
     free(census);
 }
 
-static klx_str text_of(struct klx_event *event, klx_slot slot)
-{
-    klx_value value = klx_event_get(event, slot);
-    return value.kind == KLX_STRING ? value.string : (klx_str){0};
-}
-
-static int status_of(struct klx_event *request)
-{
-    klx_value code = klx_event_get(request, KLX_F_CODE);
-    return code.kind == KLX_NUMBER && code.number >= 0 && code.number < 1000 ? (int)code.number : 0;
-}
-
-static enum klx_level level_of(struct klx_event *event)
-{
-    if (event->type == KLX_TYPE_TRACE)
-        return KLX_LEVEL_TRACE;
-    if (event->type == KLX_TYPE_AUDIT) {
-        int status = status_of(event);
-        return status >= 500 ? KLX_LEVEL_ERROR : status >= 400 ? KLX_LEVEL_WARNING : KLX_LEVEL_INFO;
-    }
-    klx_str name = text_of(event, KLX_F_LEVEL);
-    for (enum klx_level level = KLX_LEVEL_DEBUG; level <= KLX_LEVEL_FATAL; level++)
-        if (klx_str_is(name, klx_level_name(level)))
-            return level;
-    return KLX_LEVEL_INFO;
-}
-
-static void add_pattern(struct klx_buf *out, struct klx_event *event)
-{
-    if (event->type == KLX_TYPE_LOG) {
-        klx_buf_add(out, text_of(event, KLX_F_PATTERN));
-    } else if (event->type == KLX_TYPE_TRACE) {
-        /* Old versions put the URL in the name. */
-        char name[KLX_PATTERN_MAX];
-        klx_str pattern = klx_pattern_of(text_of(event, KLX_F_NAME), name);
-        klx_buf_add(out, pattern.len ? pattern : KLX_STR("(part of a trace)"));
-    } else {
-        klx_str resource = text_of(event, KLX_F_RESOURCE);
-        klx_buf_printf(out, "%.*s %.*s %d", KLX_FMT(text_of(event, KLX_F_VERB)),
-                       KLX_FMT(resource.len ? resource : KLX_STR("<*>")), status_of(event));
-    }
-}
-
-static void add_attr(void *out, klx_str key, klx_str value)
-{
-    if (!klx_str_is(key, "logger"))
-        klx_buf_printf(out, " %.*s=%.*s", KLX_FMT(key),
-                       KLX_FMT(klx_str_head(value, EXAMPLE_BYTES)));
-}
-
-/* What the pattern leaves out, without the header that the other columns make needless. */
-static void add_example(struct klx_buf *out, struct klx_event *event)
-{
-    if (event->type == KLX_TYPE_LOG) {
-        klx_str message = klx_str_trim(text_of(event, KLX_F_MESSAGE));
-        if (!klx_str_equal(message, text_of(event, KLX_F_PATTERN)))
-            klx_buf_add(out, message);
-        klx_event_each_attr(event, add_attr, out);
-        return;
-    }
-    static const klx_slot slots[] = {KLX_F_DURATION, KLX_F_VERB, KLX_F_URL, KLX_F_AGENT};
-    for (size_t i = 0; i < KLX_COUNT(slots); i++) {
-        klx_value value = klx_event_get(event, slots[i]);
-        if (value.kind == KLX_MISSING)
-            continue;
-        klx_buf_printf(out, "%s%s=", out->len ? " " : "", klx_base_fields[slots[i]].name);
-        klx_value_add_text(out, value);
-    }
-}
-
 static klx_str keep(struct klx_census *census, klx_str text)
 {
     return (klx_str){klx_arena_strdup(&census->arena, text), text.len};
@@ -147,8 +77,9 @@ static klx_str keep(struct klx_census *census, klx_str text)
 static struct tally *new_tally(struct klx_census *census, struct klx_event *event)
 {
     klx_buf_rewind(&census->example, 0);
-    add_example(&census->example, event);
-    klx_str example = klx_utf8_head(klx_str_trim(klx_buf_view(&census->example)), EXAMPLE_BYTES);
+    klx_gist_add_example(&census->example, event);
+    klx_str example =
+        klx_utf8_head(klx_str_trim(klx_buf_view(&census->example)), KLX_LONGEST_EXAMPLE);
 
     struct tally *tally = klx_arena_alloc(&census->arena, 1, sizeof *tally);
     tally->key = keep(census, klx_buf_view(&census->key));
@@ -165,17 +96,17 @@ static struct tally *new_tally(struct klx_census *census, struct klx_event *even
 
 /* NULL if the pattern is new and there is no room. */
 static struct tally *tally_of(struct klx_census *census, struct klx_event *event,
-                              enum klx_level level)
+                              enum klx_rank level)
 {
     klx_buf_rewind(&census->key, 0);
     klx_buf_add_byte(&census->key, (char)event->type);
-    add_pattern(&census->key, event);
+    klx_gist_add_pattern(&census->key, event);
     struct tally *tally = klx_map_get(&census->tallies, klx_buf_view(&census->key));
-    size_t room = KLX_CENSUS_MOST_PATTERNS / 4 * (level > KLX_LEVEL_INFO ? 4 : 3);
+    size_t room = KLX_CENSUS_MOST_PATTERNS / 4 * (level > KLX_RANK_INFO ? 4 : 3);
     return tally || census->tallies.count >= room ? tally : new_tally(census, event);
 }
 
-static void count_in(struct tally *tally, klx_time time, enum klx_level level)
+static void count_in(struct tally *tally, klx_time time, enum klx_rank level)
 {
     struct klx_pattern_count *public = &tally->public;
     if (!public->count || llabs(time - tally->minute_start) >= KLX_MINUTE) {
@@ -203,12 +134,10 @@ static void extend_span(struct klx_census *census, klx_time time)
 /* Returns the tally that it was counted in, or NULL. */
 static struct tally *count_record(struct klx_census *census, struct klx_event *event)
 {
-    /* A request has several stages, and only its last has the outcome. */
-    klx_str stage = event->type == KLX_TYPE_AUDIT ? text_of(event, KLX_F_STAGE) : (klx_str){0};
-    if (klx_str_is(stage, "RequestReceived") || klx_str_is(stage, "ResponseStarted"))
+    if (!klx_gist_is_final(event))
         return NULL;
 
-    enum klx_level level = level_of(event);
+    enum klx_rank level = klx_gist_rank(event);
     census->result.records++;
     extend_span(census, event->time);
     struct tally *tally = tally_of(census, event, level);
@@ -232,8 +161,8 @@ static void note_rules(struct klx_census *census, struct klx_event *event)
     klx_matcher_reset(census->matcher);
     struct klx_listeners listeners =
         klx_listeners_of(klx_audience_of(census->rules, KLX_STR("")), census->matcher, event);
-    for (size_t i = 0; i < listeners.count; i++) {
-        const struct klx_listener *listener = listeners.items[i];
+    KLX_EACH (each, listeners) {
+        const struct klx_listener *listener = *each;
         if (listener->role != KLX_ROLE_MATCH)
             continue;
         /* Rules that learn look at every record, and know the meaning of none. */
@@ -308,7 +237,7 @@ static bool stands_out(const struct klx_census *census, struct tally *tally,
 /* An info that a rule knows may be a warning, since JSON logs do not tell them apart. */
 static int weight_of(const struct klx_pattern_count *pattern)
 {
-    return 2 * (int)pattern->level + (pattern->level == KLX_LEVEL_INFO && pattern->rules.count);
+    return 2 * (int)pattern->level + (pattern->level == KLX_RANK_INFO && pattern->rules.count);
 }
 
 static int most_telling_first(const void *a, const void *b)

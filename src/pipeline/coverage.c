@@ -1,5 +1,7 @@
 #include "klaxon/pipeline/coverage.h"
 
+#include "klaxon/base/map.h"
+
 void klx_coverage_gather(enum klx_signal_state *states, const struct klx_ruleset *rules,
                          const struct klx_origin *origin)
 {
@@ -62,15 +64,19 @@ struct klx_coverage_list klx_coverage_judge(const enum klx_signal_state *states,
                                             const struct klx_ruleset *rules)
 {
     struct klx_coverage_list list = {0};
+    struct klx_map by_alert = {0};
+    list.capacity = rules->rules.count;
+    list.items = klx_alloc(list.capacity, sizeof *list.items);
     KLX_EACH (rule, rules->rules) {
         struct klx_coverage coverage = judge_rule(rule, states);
-        size_t at = 0;
-        while (at < list.count && strcmp(list.items[at].alert, rule->alert) != 0)
-            at++;
-        if (at < list.count)
-            list.items[at] = combine(list.items[at], coverage);
-        else
-            KLX_PUSH(list, coverage);
+        struct klx_coverage *known = klx_map_get(&by_alert, klx_str_of(rule->alert));
+        if (known) {
+            *known = combine(*known, coverage);
+        } else {
+            list.items[list.count] = coverage;
+            klx_map_put(&by_alert, klx_str_of(rule->alert), &list.items[list.count++]);
+        }
     }
+    klx_map_free(&by_alert, NULL);
     return list;
 }

@@ -105,7 +105,7 @@ static void add_slow_request(struct klx_history *history, struct klx_event *even
         add_share(&history->resources, resource.string, 1, duration);
 }
 
-static void add_start(struct klx_history *history, struct klx_mark mark)
+static void add_start(struct klx_history *history, struct klx_start_mark mark)
 {
     if (history->starts.count < MOST_STARTS)
         KLX_PUSH(history->starts, mark);
@@ -115,7 +115,7 @@ void klx_history_see(struct klx_history *history, const struct klx_history_types
                      struct klx_event *event)
 {
     if (event->type == types->started)
-        add_start(history, (struct klx_mark){.time = event->time});
+        add_start(history, (struct klx_start_mark){.time = event->time});
 
     bool is_request = event->type == KLX_TYPE_TRACE || event->type == types->request;
     if (!is_request && event->type != types->transaction && event->type != types->apply)
@@ -141,17 +141,7 @@ void klx_history_merge(struct klx_history *all, const struct klx_history *one, s
     KLX_EACH (share, one->clients)
         add_share(&all->clients, klx_str_of(share->name), share->count, share->longest);
     KLX_EACH (mark, one->starts)
-        add_start(all, (struct klx_mark){mark->time, reading});
-}
-
-static klx_duration threshold_of(const struct klx_expr *where)
-{
-    struct klx_threshold threshold;
-    for (size_t i = 0; where && i < klx_expr_clause_count(where); i++)
-        if (klx_expr_threshold(klx_expr_clause(where, i), &threshold) &&
-            threshold.field.slot == KLX_F_DURATION)
-            return threshold.limit.integer;
-    return 0;
+        add_start(all, (struct klx_start_mark){mark->time, reading});
 }
 
 static int largest_first(const void *left, const void *right)
@@ -165,7 +155,7 @@ void klx_history_finish(struct klx_history *history, const struct klx_ruleset *r
     klx_type_id transaction = klx_history_types_of(rules).transaction;
     KLX_EACH (rule, rules->rules) {
         klx_duration threshold =
-            rule->match.type == transaction ? threshold_of(rule->match.where) : 0;
+            rule->match.type == transaction ? klx_expr_least_duration(rule->match.where) : 0;
         if (threshold && (!history->threshold || threshold < history->threshold))
             history->threshold = threshold;
     }

@@ -134,7 +134,7 @@ static void keep_those_in_scope(struct klx_alerts *alerts, const struct klx_rule
 }
 
 /* A YAML block scalar ends in a newline that its author does not see. */
-static bool has_pair(const struct klx_labels *labels, const struct klx_pair *pair)
+static bool has_pair(const struct klx_labels *labels, const struct klx_text_pair *pair)
 {
     return klx_str_equal(klx_str_trim(klx_str_of(klx_labels_get(labels, pair->name))),
                          klx_str_trim(klx_str_of(pair->value)));

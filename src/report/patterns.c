@@ -49,7 +49,7 @@ static struct klx_short_text cell_of(const struct table *table,
         snprintf(cell.text, sizeof cell.text, "x%.0f", pattern->factor);
         return cell;
     case LEVEL:
-        snprintf(cell.text, sizeof cell.text, "%s", klx_level_name(pattern->level));
+        snprintf(cell.text, sizeof cell.text, "%s", klx_rank_name(pattern->level));
         return cell;
     case FIRST:
         return time_cell(table, pattern->first);
@@ -91,9 +91,9 @@ static void add_cell(struct klx_buf *out, const struct table *table, enum column
     klx_add_styled(out, table->terminal.colour, style, text, table->widths[column] - before + GAP);
 }
 
-static enum klx_style style_of(enum klx_level level)
+static enum klx_style style_of(enum klx_rank level)
 {
-    return level >= KLX_LEVEL_ERROR ? KLX_RED : level >= KLX_LEVEL_TRACE ? KLX_YELLOW : KLX_PLAIN;
+    return level >= KLX_RANK_ERROR ? KLX_RED : level >= KLX_RANK_TRACE ? KLX_YELLOW : KLX_PLAIN;
 }
 
 static void add_rules(struct klx_buf *out, const struct table *table,
@@ -102,7 +102,7 @@ static void add_rules(struct klx_buf *out, const struct table *table,
     struct klx_buf text = {0};
     KLX_EACH (alert, pattern->rules)
         klx_buf_printf(&text, "%s%s", text.len ? ", " : "[", *alert);
-    if (text.len || pattern->level > KLX_LEVEL_INFO) {
+    if (text.len || pattern->level > KLX_RANK_INFO) {
         klx_buf_add_text(&text, text.len ? "]" : "[no rule]");
         klx_buf_printf(out, "%*s", GAP, "");
         klx_add_styled(out, table->terminal.colour, pattern->rules.count ? KLX_GREEN : KLX_DIM,
@@ -151,7 +151,7 @@ static void add_row(struct klx_buf *out, const struct table *table,
     add_rules(out, table, pattern);
     klx_buf_add_byte(out, '\n');
 
-    bool may_be_trouble = pattern->level > KLX_LEVEL_INFO || pattern->rules.count;
+    bool may_be_trouble = pattern->level > KLX_RANK_INFO || pattern->rules.count;
     if (may_be_trouble && pattern->example.len)
         add_example(out, table, pattern->example);
 }
@@ -204,7 +204,7 @@ void klx_report_patterns_json(struct klx_buf *out, const struct klx_patterns *pa
         klx_json_string(klx_json_key(&json, "pattern"), pattern->pattern);
         klx_json_text(klx_json_key(&json, "event"), pattern->event);
         klx_json_integer(klx_json_key(&json, "count"), (int64_t)pattern->count);
-        klx_json_text(klx_json_key(&json, "level"), klx_level_name(pattern->level));
+        klx_json_text(klx_json_key(&json, "level"), klx_rank_name(pattern->level));
         klx_json_time(klx_json_key(&json, "first_seen"), pattern->first);
         klx_json_time(klx_json_key(&json, "last_seen"), pattern->last);
         klx_json_open(klx_json_key(&json, "rules"), '[');

@@ -161,7 +161,7 @@ void klx_report_rules(struct klx_buf *out, const struct klx_ruleset *set,
         add_type(out, set, type, terminal);
 }
 
-static void write_pairs(struct klx_json *json, const char *key, const struct klx_pair *pairs,
+static void write_pairs(struct klx_json *json, const char *key, const struct klx_text_pair *pairs,
                         size_t count)
 {
     klx_json_open(klx_json_key(json, key), '{');

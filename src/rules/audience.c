@@ -2,6 +2,7 @@
 
 #include "loader.h"
 #include "prefilter.h"
+#include "recipe.h"
 
 enum {
     MOST_COMPONENTS = 4 /* that get an audience of their own */

@@ -122,18 +122,6 @@ static struct klx_clues clues_in_expr(struct klx_clue_search *search, const stru
     }
 }
 
-klx_duration klx_least_duration(const struct klx_expr *where)
-{
-    klx_duration least = 0;
-    for (size_t i = 0; i < klx_expr_clause_count(where); i++) {
-        struct klx_threshold threshold;
-        if (klx_expr_threshold(klx_expr_clause(where, i), &threshold) &&
-            threshold.field.slot == KLX_F_DURATION && threshold.limit.kind == KLX_DURATION)
-            least = KLX_MAX(least, threshold.limit.integer);
-    }
-    return least;
-}
-
 struct klx_clues klx_clues_of(struct klx_clue_search *search, const struct klx_listener *listener)
 {
     struct klx_clues clues = clues_in_expr(search, listener->where);

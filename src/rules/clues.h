@@ -30,9 +30,6 @@ struct klx_clue_search {
 /* The most telling clues that the listener's `where` or first `extract` gives. */
 struct klx_clues klx_clues_of(struct klx_clue_search *search, const struct klx_listener *listener);
 
-/* A `duration` below which `where`, which may be NULL, cannot hold; 0 if none is known. */
-klx_duration klx_least_duration(const struct klx_expr *where);
-
 /* From a field that contains `text`, and from one that matches a regex. */
 struct klx_clues klx_clues_in_text(struct klx_clue_search *search, klx_field field, klx_str text);
 struct klx_clues klx_clues_in_regex(struct klx_clue_search *search, klx_field field,

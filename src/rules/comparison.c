@@ -194,7 +194,7 @@ static bool add_value(struct draft *draft, const struct klx_lexer *side)
     enum klx_kind kind = draft->field.kind;
     bool fits = is_text ? kind != KLX_NUMBER && kind != KLX_DURATION : kind != KLX_STRING;
     klx_str text = token->kind == KLX_TOKEN_KEYWORD
-                       ? klx_str_of(klx_store_text(draft->scope->store, token->value))
+                       ? klx_str_of(klx_rule_store_text(draft->scope->store, token->value))
                        : token->value;
     if (!fits || !add_literal(draft, text))
         return refuse_literal(draft, side, looks);

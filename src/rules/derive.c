@@ -13,8 +13,8 @@ static klx_value as_text(klx_value value, struct klx_arena *arena)
     return klx_value_string(kept);
 }
 
-klx_value klx_target_convert(const struct klx_target *target, klx_value value,
-                             struct klx_arena *arena)
+klx_value klx_field_target_convert(const struct klx_field_target *target, klx_value value,
+                                   struct klx_arena *arena)
 {
     if (!value.kind || value.kind == target->kind)
         return value;
@@ -32,7 +32,7 @@ klx_value klx_target_convert(const struct klx_target *target, klx_value value,
 
 /* A binding shows only once it is made, so until then a recipe reads the parent's field. */
 static void bind(struct klx_event *event, struct klx_binding *bindings,
-                 const struct klx_target *target, klx_value value)
+                 const struct klx_field_target *target, klx_value value)
 {
     bindings[target->binding] = (struct klx_binding){target->slot, value};
     event->binding_count = KLX_MAX(event->binding_count, target->binding + 1);
@@ -50,7 +50,7 @@ static bool extract(const struct klx_extraction *extraction, struct klx_matcher 
             continue;
         klx_value text = klx_matcher_group(matcher, subject.string, capture->group);
         bind(event, bindings, &capture->target,
-             klx_target_convert(&capture->target, text, klx_matcher_arena(matcher)));
+             klx_field_target_convert(&capture->target, text, klx_matcher_arena(matcher)));
     }
     return true;
 }
@@ -63,7 +63,7 @@ static klx_value choose(const struct klx_assignment *assignment, struct klx_matc
             continue;
         if (choice->constant.kind)
             return choice->constant;
-        klx_value value = klx_target_convert(
+        klx_value value = klx_field_target_convert(
             &assignment->target, klx_event_field(event, choice->field), klx_matcher_arena(matcher));
         if (value.kind)
             return value;

@@ -1,5 +1,5 @@
 /* Which rules there are, and which overrides and `--set` flags belong to each. */
-#include "klaxon/base/text.h"
+#include "klaxon/base/suggestion.h"
 #include "loader.h"
 
 enum {

@@ -150,6 +150,18 @@ bool klx_expr_threshold(const struct klx_expr *expr, struct klx_threshold *thres
     return true;
 }
 
+klx_duration klx_expr_least_duration(const struct klx_expr *expr)
+{
+    klx_duration least = 0;
+    for (size_t i = 0; i < klx_expr_clause_count(expr); i++) {
+        struct klx_threshold threshold;
+        if (klx_expr_threshold(klx_expr_clause(expr, i), &threshold) &&
+            threshold.field.slot == KLX_F_DURATION && threshold.limit.kind == KLX_DURATION)
+            least = KLX_MAX(least, threshold.limit.integer);
+    }
+    return least;
+}
+
 enum klx_kind klx_expr_kind_of(const struct klx_expr *expr, const struct klx_named_field *field)
 {
     if (!expr)

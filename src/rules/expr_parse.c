@@ -16,7 +16,7 @@ typedef KLX_VEC(const struct klx_expr *) expr_vec;
 static const struct klx_expr always = {.op = KLX_OP_TRUE, .text = "true"};
 static const struct klx_expr never = {.op = KLX_OP_FALSE, .text = "false"};
 
-static const char *joined_text(struct klx_store *store, const struct klx_expr *expr)
+static const char *joined_text(struct klx_rule_store *store, const struct klx_expr *expr)
 {
     struct klx_buf text = {0};
     const char *word = expr->op == KLX_OP_AND ? " and " : " or ";
@@ -29,12 +29,12 @@ static const char *joined_text(struct klx_store *store, const struct klx_expr *e
             klx_buf_add_text(&text, word);
         klx_buf_printf(&text, bracketed ? "(%s)" : "%s", (*operand)->text);
     }
-    const char *kept = klx_store_text(store, klx_buf_view(&text));
+    const char *kept = klx_rule_store_text(store, klx_buf_view(&text));
     klx_buf_free(&text);
     return kept;
 }
 
-const struct klx_expr *klx_expr_join(struct klx_store *store, enum klx_operator op,
+const struct klx_expr *klx_expr_join(struct klx_rule_store *store, enum klx_operator op,
                                      const struct klx_expr *const *operands, size_t count)
 {
     if (count == 1 && op != KLX_OP_NOT)

@@ -49,7 +49,7 @@ const struct klx_expr *klx_expr_read(const struct klx_scope *scope,
                                      const struct klx_yaml_node *node);
 
 /* Joins expressions with `and` or `or`, or puts `not` before one. */
-const struct klx_expr *klx_expr_join(struct klx_store *store, enum klx_operator op,
+const struct klx_expr *klx_expr_join(struct klx_rule_store *store, enum klx_operator op,
                                      const struct klx_expr *const *operands, size_t count);
 
 /* Parses `exists FIELD` or a comparison. NULL after a mistake; if that was not one of syntax, the

@@ -1,7 +1,7 @@
 /* The hint for a name that is unknown: the one that was meant, or else all that there are. */
 #pragma once
 
-#include "klaxon/base/text.h"
+#include "klaxon/base/suggestion.h"
 #include "klaxon/model/diagnostics.h"
 
 struct klx_guess {

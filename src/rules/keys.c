@@ -148,7 +148,7 @@ static const struct klx_yaml_key expectation_keys[] = {
     {0},
 };
 
-const struct klx_form klx_forms[KLX_FORMS] = {
+const struct klx_map_form klx_forms[KLX_FORMS] = {
     [KLX_FORM_FILE] = {"file", "a rule file", file_keys},
     [KLX_FORM_DEFINITION] = {"definition", "an event's definition", definition_keys},
     [KLX_FORM_SIGNAL] = {"signal", "a signal", signal_keys},

@@ -24,13 +24,13 @@ enum klx_form_id {
 };
 
 /* A kind of map. */
-struct klx_form {
+struct klx_map_form {
     const char *name; /* in the schema; for a trigger, also its key */
     const char *what; /* in messages */
     const struct klx_yaml_key *keys;
 };
 
-extern const struct klx_form klx_forms[KLX_FORMS];
+extern const struct klx_map_form klx_forms[KLX_FORMS];
 
 static inline bool klx_check_form(const struct klx_yaml_node *node, enum klx_form_id form)
 {

@@ -3,7 +3,7 @@
 #include "klaxon/model/labels.h"
 
 struct klx_label_filter {
-    struct klx_store store;
+    struct klx_rule_store store;
     const struct klx_expr *expr;
     struct klx_matcher *matcher;
 };
@@ -41,6 +41,6 @@ void klx_label_filter_free(struct klx_label_filter *filter)
     if (!filter)
         return;
     klx_matcher_free(filter->matcher);
-    klx_store_free(&filter->store);
+    klx_rule_store_free(&filter->store);
     free(filter);
 }

@@ -129,7 +129,7 @@ static enum klx_token_kind read_string(struct klx_lexer *lexer)
         klx_buf_add_byte(&value, c);
     }
     lexer->token.value =
-        (klx_str){klx_store_text(lexer->scope->store, klx_buf_view(&value)), value.len};
+        (klx_str){klx_rule_store_text(lexer->scope->store, klx_buf_view(&value)), value.len};
     klx_buf_free(&value);
     if (take(lexer, 1).len)
         return KLX_TOKEN_STRING;

@@ -1,6 +1,6 @@
 #include "lint.h"
 
-#include "klaxon/base/text.h"
+#include "klaxon/base/suggestion.h"
 
 enum {
     MOST_CLAUSES_COMPARED = 64

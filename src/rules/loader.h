@@ -9,7 +9,7 @@
 #include "params.h"
 
 struct klx_ruleset_private {
-    struct klx_store store;
+    struct klx_rule_store store;
     const struct klx_audience *audiences;
 };
 
@@ -71,7 +71,7 @@ struct klx_loader {
     const struct klx_rule_sources *sources;
     struct klx_diagnostics *diagnostics;
     struct klx_ruleset *set;
-    struct klx_store *store;
+    struct klx_rule_store *store;
     struct klx_arena scratch; /* ends with the load */
     bool lost_names;          /* a mistake has hidden some, so unknown ones are not reported */
 
@@ -104,9 +104,6 @@ struct klx_scope klx_loader_scope(struct klx_loader *loader, const struct klx_en
 
 /* Makes the scope one of events of `type`, which is NULL after a mistake. */
 void klx_scope_set_type(struct klx_scope *scope, const struct klx_type_draft *type);
-
-/* Orders C strings, for klx_sort() and bsearch(). */
-int klx_compare_texts(const void *a, const void *b);
 
 /* A copy of a node's text that lives as long as the set; NULL for NULL, or after a mistake. */
 const char *klx_loader_text(struct klx_loader *loader, const struct klx_yaml_node *node);

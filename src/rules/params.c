@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "guess.h"
+#include "klaxon/base/text.h"
 #include "klaxon/model/labels.h"
 #include "lexer.h"
 
@@ -13,20 +14,20 @@ enum {
 
 typedef KLX_VEC(const char *) text_vec;
 
-static void give(struct klx_store *store, struct klx_param *param, text_vec *values, bool is_list,
-                 struct klx_position at)
+static void give(struct klx_rule_store *store, struct klx_param *param, text_vec *values,
+                 bool is_list, struct klx_position at)
 {
     struct klx_buf text = {0};
     KLX_EACH (value, *values)
         klx_buf_printf(&text, "%s%s", value == values->items ? "" : ", ", *value);
-    param->text = klx_store_text(store, klx_buf_view(&text));
+    param->text = klx_rule_store_text(store, klx_buf_view(&text));
     klx_buf_free(&text);
     KLX_KEEP(&store->arena, param->values, *values);
     param->is_list = is_list;
     param->given_at = at;
 }
 
-static void give_node(struct klx_store *store, struct klx_param *param,
+static void give_node(struct klx_rule_store *store, struct klx_param *param,
                       const struct klx_yaml_node *node)
 {
     if (node->kind == KLX_YAML_NULL) {
@@ -38,7 +39,7 @@ static void give_node(struct klx_store *store, struct klx_param *param,
     KLX_EACH (item, items) {
         const char *text;
         if (klx_yaml_string(item, &text))
-            KLX_PUSH(values, klx_store_text(store, item->text));
+            KLX_PUSH(values, klx_rule_store_text(store, item->text));
         else
             param->refused = true;
     }
@@ -63,7 +64,7 @@ void klx_params_declare(const struct klx_scope *scope, const struct klx_yaml_nod
         }
         const struct klx_yaml_node *first = entry->count ? entry->items : entry;
         struct klx_param param = {
-            .name = klx_store_text(scope->store, entry->key->text),
+            .name = klx_rule_store_text(scope->store, entry->key->text),
             .declared = entry,
             .kind = first->style ? KLX_STRING : klx_kind_by_looks(first->text),
         };
@@ -128,11 +129,11 @@ static klx_str without(klx_str text, const char *open, const char *close)
 }
 
 /* `list` is a,b or [a, b], and an item may be in quotes. */
-static void add_items(struct klx_store *store, text_vec *values, klx_str list)
+static void add_items(struct klx_rule_store *store, text_vec *values, klx_str list)
 {
     for (klx_str rest = klx_str_trim(without(list, "[", "]")); rest.len;) {
         klx_str item = klx_str_trim(klx_str_cut(&rest, ','));
-        KLX_PUSH(*values, klx_store_text(store, without(without(item, "\"", "\""), "'", "'")));
+        KLX_PUSH(*values, klx_rule_store_text(store, without(without(item, "\"", "\""), "'", "'")));
     }
 }
 
@@ -149,7 +150,7 @@ void klx_params_set(const struct klx_scope *scope, klx_str name, klx_str value,
     if (is_list)
         add_items(scope->store, &values, value);
     else
-        KLX_PUSH(values, klx_store_text(scope->store, value));
+        KLX_PUSH(values, klx_rule_store_text(scope->store, value));
     give(scope->store, param, &values, is_list, at);
 }
 

@@ -91,7 +91,7 @@ static void add_riser(struct filter_draft *draft, klx_str level, size_t index)
 static void add_clues(struct filter_draft *draft, struct klx_arena *arena, struct klx_clues clues,
                       const struct klx_listener *listener, size_t index)
 {
-    klx_duration least = klx_least_duration(listener->where);
+    klx_duration least = klx_expr_least_duration(listener->where);
     bool reads_attr = false;
     KLX_EACH (clue, clues) {
         klx_str literal = {klx_arena_strdup(arena, clue->literal), clue->literal.len};

@@ -92,7 +92,7 @@ static bool may_define(struct reader *reader, const struct klx_yaml_node *at, co
 /* Makes `name` a field of the event. NULL after a mistake; valid until the next call. */
 static struct klx_named_field *define(struct reader *reader, const struct klx_yaml_node *at,
                                       const char *name, enum klx_kind natural,
-                                      struct klx_target *target)
+                                      struct klx_field_target *target)
 {
     struct klx_recipe_draft *draft = reader->draft;
     if (!may_define(reader, at, name)) {
@@ -102,7 +102,7 @@ static struct klx_named_field *define(struct reader *reader, const struct klx_ya
     name = klx_arena_strdup(reader->arena, klx_str_of(name));
     klx_slot slot = klx_loader_slot(draft->loader, name);
     struct type_name type = kind_for(reader, name, slot, natural);
-    *target = (struct klx_target){binding_of(reader, slot), slot, type.kind, type.unit};
+    *target = (struct klx_field_target){binding_of(reader, slot), slot, type.kind, type.unit};
     if (target->binding == reader->bound.count)
         KLX_PUSH(reader->bound, slot);
     klx_buf_printf(&draft->digest, "\n%s: %s %lld", name, klx_kind_name(type.kind),
@@ -208,7 +208,7 @@ static bool read_choice(struct reader *reader, const struct klx_yaml_node *node,
     return true;
 }
 
-static bool converts(enum klx_kind from, const struct klx_target *to)
+static bool converts(enum klx_kind from, const struct klx_field_target *to)
 {
     return from == to->kind || from == KLX_STRING || to->kind == KLX_STRING ||
            (from == KLX_NUMBER && to->unit);
@@ -216,10 +216,10 @@ static bool converts(enum klx_kind from, const struct klx_target *to)
 
 static void fit_choice(struct reader *reader, const struct klx_yaml_node *node,
                        struct klx_choice *choice, enum klx_kind kind,
-                       const struct klx_target *target)
+                       const struct klx_field_target *target)
 {
     bool is_constant = choice->constant.kind;
-    choice->constant = klx_target_convert(target, choice->constant, reader->arena);
+    choice->constant = klx_field_target_convert(target, choice->constant, reader->arena);
     if (is_constant ? choice->constant.kind != KLX_MISSING : converts(kind, target))
         return;
     klx_yaml_fail(node, "`%s` is a %s, and %s is not", node->name, klx_kind_name(target->kind),
@@ -227,7 +227,8 @@ static void fit_choice(struct reader *reader, const struct klx_yaml_node *node,
     klx_yaml_hint(node, "say what it is under `types`, or give the field another name");
 }
 
-static void add_assignment(struct reader *reader, struct klx_target target, choice_vec *choices)
+static void add_assignment(struct reader *reader, struct klx_field_target target,
+                           choice_vec *choices)
 {
     struct klx_assignment assignment = {.target = target};
     KLX_KEEP(reader->arena, assignment.choices, *choices);
@@ -247,7 +248,7 @@ static void read_set(struct reader *reader, const struct klx_yaml_node *node)
         if (natural == KLX_STRING && sources[i].kind)
             natural = sources[i].kind;
     }
-    struct klx_target target = {0};
+    struct klx_field_target target = {0};
     struct klx_named_field *field = define(reader, node->key, node->name, natural, &target);
     for (size_t i = 0; field && valid && i < items.count; i++) {
         fit_choice(reader, &items.items[i], &choices.items[i], sources[i].kind, &target);
@@ -271,7 +272,7 @@ static void read_classify(struct reader *reader, const struct klx_yaml_node *nod
         klx_buf_printf(&reader->draft->digest, "\n%s if %s", name, klx_expr_text(choice.condition));
         KLX_PUSH(choices, choice);
     }
-    struct klx_target target = {0};
+    struct klx_field_target target = {0};
     struct klx_named_field *field = define(reader, node->key, node->name, KLX_STRING, &target);
     if (field && target.kind == KLX_STRING)
         field->values = names;
@@ -290,7 +291,7 @@ static void read_type(struct reader *reader, const struct klx_yaml_node *node)
         return;
     }
     struct klx_named_field source;
-    struct klx_target target;
+    struct klx_field_target target;
     if (klx_yaml_get(reader->classify, node->name) ||
         !klx_scope_read_field(reader->scope, node->key, &source) ||
         binding_of(reader, source.field.slot) < reader->bound.count)

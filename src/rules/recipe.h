@@ -5,7 +5,7 @@
 #include "loader.h"
 
 /* Where a value goes, and as what. */
-struct klx_target {
+struct klx_field_target {
     size_t binding; /* an earlier one to overwrite, or the next */
     klx_slot slot;
     enum klx_kind kind;
@@ -15,7 +15,7 @@ struct klx_target {
 struct klx_capture {
     uint32_t group;
     bool repeated; /* an earlier group has the same name, and stands if it took part */
-    struct klx_target target;
+    struct klx_field_target target;
 };
 
 struct klx_extraction {
@@ -33,7 +33,7 @@ struct klx_choice {
 
 /* A `set` or a `classify`: the first choice that gives a value wins. */
 struct klx_assignment {
-    struct klx_target target;
+    struct klx_field_target target;
     KLX_LIST(struct klx_choice) choices;
 };
 
@@ -44,8 +44,11 @@ struct klx_recipe {
 };
 
 /* Missing if `value` is, or if it does not read as the target's kind. */
-klx_value klx_target_convert(const struct klx_target *target, klx_value value,
-                             struct klx_arena *arena);
+klx_value klx_field_target_convert(const struct klx_field_target *target, klx_value value,
+                                   struct klx_arena *arena);
+
+/* The string to which a definition always sets a field; empty if it is not always the same. */
+klx_str klx_definition_constant(const struct klx_definition *definition, klx_slot slot);
 
 struct klx_field_vec {
     struct klx_named_field *items;

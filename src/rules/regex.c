@@ -177,8 +177,8 @@ const struct klx_regex *klx_regex_compile(const struct klx_scope *scope, klx_str
                                           const struct klx_snippet *snippet, size_t offset,
                                           bool verbatim)
 {
-    struct klx_store *store = scope->store;
-    pattern.ptr = klx_store_text(store, pattern);
+    struct klx_rule_store *store = scope->store;
+    pattern.ptr = klx_rule_store_text(store, pattern);
     int error;
     PCRE2_SIZE error_offset;
     pcre2_code *code = pcre2_compile((PCRE2_SPTR)pattern.ptr, pattern.len,

@@ -30,16 +30,16 @@ static void read_params(struct klx_rule_reader *reader)
     KLX_EACH (setting, draft->settings)
         klx_params_set(&reader->scope, setting->param, setting->value, setting->at);
 
-    KLX_VEC(struct klx_pair) pairs = {0};
+    KLX_VEC(struct klx_text_pair) pairs = {0};
     KLX_EACH (param, draft->params)
-        KLX_PUSH(pairs, (struct klx_pair){param->name, param->text});
+        KLX_PUSH(pairs, (struct klx_text_pair){param->name, param->text});
     KLX_KEEP(&reader->loader->store->arena, reader->rule->params, pairs);
 }
 
 static void read_match(struct klx_rule_reader *reader)
 {
     struct klx_selector *match = &reader->rule->match;
-    struct klx_store *store = reader->loader->store;
+    struct klx_rule_store *store = reader->loader->store;
     klx_scope_set_type(&reader->scope, klx_read_selector(reader, reader->node, match));
 
     KLX_VEC(const struct klx_expr *) clauses = {0};
@@ -159,7 +159,7 @@ static struct klx_rule read_rule(struct klx_loader *loader, struct klx_rule_draf
     struct klx_rule rule = {
         .id = draft->id,
         .alert = draft->alert,
-        .position = klx_store_position(loader->store, klx_yaml_position(draft->entry.node)),
+        .position = klx_rule_store_position(loader->store, klx_yaml_position(draft->entry.node)),
         .builtin = draft->entry.file->builtin,
     };
     struct klx_rule_reader reader = {

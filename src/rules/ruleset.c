@@ -20,16 +20,12 @@ struct klx_scope klx_loader_scope(struct klx_loader *loader, const struct klx_en
     return scope;
 }
 
-int klx_compare_texts(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 const char *klx_loader_text(struct klx_loader *loader, const struct klx_yaml_node *node)
 {
     const char *text;
-    return klx_yaml_string(node, &text) ? klx_store_text(loader->store, klx_str_trim(node->text))
-                                        : NULL;
+    return klx_yaml_string(node, &text)
+               ? klx_rule_store_text(loader->store, klx_str_trim(node->text))
+               : NULL;
 }
 
 static void run_stages(struct klx_loader *loader, const struct klx_rule_sources *sources,
@@ -111,7 +107,7 @@ void klx_ruleset_free(struct klx_ruleset *set)
 {
     if (!set)
         return;
-    klx_store_free(&set->private->store);
+    klx_rule_store_free(&set->private->store);
     free(set->private);
     free(set);
 }

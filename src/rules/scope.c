@@ -1,16 +1,17 @@
 #include "scope.h"
 
 #include "guess.h"
+#include "klaxon/base/text.h"
 #include "klaxon/model/labels.h"
 #include "lexer.h"
 #include "regex.h"
 
-const char *klx_store_text(struct klx_store *store, klx_str text)
+const char *klx_rule_store_text(struct klx_rule_store *store, klx_str text)
 {
     return klx_arena_strdup(&store->arena, text);
 }
 
-struct klx_position klx_store_position(struct klx_store *store, struct klx_position at)
+struct klx_position klx_rule_store_position(struct klx_rule_store *store, struct klx_position at)
 {
     klx_str name = klx_str_of(at.file);
     at.file = klx_map_get(&store->file_names, name);
@@ -22,7 +23,7 @@ struct klx_position klx_store_position(struct klx_store *store, struct klx_posit
     return at;
 }
 
-void klx_store_free(struct klx_store *store)
+void klx_rule_store_free(struct klx_rule_store *store)
 {
     klx_regex_free_all(store->regexes);
     klx_map_free(&store->file_names, NULL);
@@ -61,7 +62,8 @@ const struct klx_named_field *klx_type_field(const struct klx_type *type, klx_st
     return NULL;
 }
 
-static struct klx_named_field attr_field(struct klx_store *store, const struct klx_token *token)
+static struct klx_named_field attr_field(struct klx_rule_store *store,
+                                         const struct klx_token *token)
 {
     char *label =
         klx_arena_format(&store->arena, "%s%.*s", klx_is_digit(token->value.ptr[0]) ? "_" : "",
@@ -70,8 +72,8 @@ static struct klx_named_field attr_field(struct klx_store *store, const struct k
         if (!klx_is_letter(*c) && !klx_is_digit(*c))
             *c = '_';
     return (struct klx_named_field){
-        .name = klx_store_text(store, token->text),
-        .field = {KLX_F_ATTRS, klx_str_of(klx_store_text(store, token->value))},
+        .name = klx_rule_store_text(store, token->text),
+        .field = {KLX_F_ATTRS, klx_str_of(klx_rule_store_text(store, token->value))},
         .kind = KLX_STRING,
         .label = label,
     };

@@ -15,22 +15,22 @@
     } while (0)
 
 /* Owns all that is compiled. All zeros is empty. */
-struct klx_store {
+struct klx_rule_store {
     struct klx_arena arena;
     struct klx_regex *regexes; /* the newest; each points to the one before */
     struct klx_map file_names;
     size_t expanded; /* bytes that parameters have added to expressions and templates */
 };
 
-const char *klx_store_text(struct klx_store *store, klx_str text);
+const char *klx_rule_store_text(struct klx_rule_store *store, klx_str text);
 
 /* The same position, with a file name that lives as long as the store. */
-struct klx_position klx_store_position(struct klx_store *store, struct klx_position at);
+struct klx_position klx_rule_store_position(struct klx_rule_store *store, struct klx_position at);
 
-void klx_store_free(struct klx_store *store);
+void klx_rule_store_free(struct klx_rule_store *store);
 
 struct klx_scope {
-    struct klx_store *store;
+    struct klx_rule_store *store;
     struct klx_diagnostics *diagnostics;
     const struct klx_type *type; /* NULL if it is unknown, which has been reported */
     bool lenient;                /* a mistake has hidden fields, so unknown ones are not reported */

@@ -295,7 +295,7 @@ const struct klx_template *klx_template_compile(const struct klx_scope *scope,
     struct parser parser = {.plan = plan};
     bool valid = parse(&parser, scope, snippet);
     struct klx_template *template = klx_arena_alloc(&scope->store->arena, 1, sizeof *template);
-    template->text = klx_str_of(klx_store_text(scope->store, klx_buf_view(&parser.text)));
+    template->text = klx_str_of(klx_rule_store_text(scope->store, klx_buf_view(&parser.text)));
     KLX_KEEP(&scope->store->arena, template->holes, parser.holes);
     klx_buf_free(&parser.text);
     return valid ? template : NULL;

@@ -67,8 +67,8 @@ static const struct klx_yaml_node *input_of(const struct klx_yaml_node *map)
 static struct klx_test_step read_step(struct klx_loader *loader, const struct klx_entry *entry,
                                       const struct klx_yaml_node *map)
 {
-    struct klx_test_step step = {.position =
-                                     klx_store_position(loader->store, klx_yaml_position(map))};
+    struct klx_test_step step = {
+        .position = klx_rule_store_position(loader->store, klx_yaml_position(map))};
     const struct klx_yaml_node *input = input_of(map);
     const char *text;
     if (input && strcmp(input->name, "event") == 0)
@@ -76,7 +76,7 @@ static struct klx_test_step read_step(struct klx_loader *loader, const struct kl
     else if (input && strcmp(input->name, "log") != 0)
         step.file = beside_its_test(loader, input);
     else if (klx_yaml_string(input, &text))
-        step.log = klx_str_of(klx_store_text(loader->store, klx_str_of(text)));
+        step.log = klx_str_of(klx_rule_store_text(loader->store, klx_str_of(text)));
     else if (input)
         klx_yaml_hint(input, "write `log: |`, and the lines below it, indented");
 
@@ -118,14 +118,15 @@ static void read_steps(struct klx_loader *loader, const struct klx_entry *entry,
     KLX_KEEP(&loader->store->arena, test->steps, steps);
 }
 
-static const struct klx_pair *read_pairs(struct klx_loader *loader, const struct klx_yaml_node *map,
-                                         size_t *count)
+static const struct klx_text_pair *read_pairs(struct klx_loader *loader,
+                                              const struct klx_yaml_node *map, size_t *count)
 {
     struct klx_yaml_nodes nodes = klx_yaml_entries(map);
-    struct klx_pair *pairs = klx_arena_alloc(&loader->store->arena, nodes.count, sizeof *pairs);
+    struct klx_text_pair *pairs =
+        klx_arena_alloc(&loader->store->arena, nodes.count, sizeof *pairs);
     for (size_t i = 0; i < nodes.count; i++)
-        pairs[i] = (struct klx_pair){klx_loader_text(loader, nodes.items[i].key),
-                                     klx_loader_text(loader, &nodes.items[i])};
+        pairs[i] = (struct klx_text_pair){klx_loader_text(loader, nodes.items[i].key),
+                                          klx_loader_text(loader, &nodes.items[i])};
     *count = nodes.count;
     return pairs;
 }
@@ -166,7 +167,7 @@ static struct klx_expectation read_expectation(struct klx_loader *loader,
                                                const struct klx_yaml_node *node, id_vec *ids)
 {
     struct klx_expectation expected = {
-        .position = klx_store_position(loader->store, klx_yaml_position(node)),
+        .position = klx_rule_store_position(loader->store, klx_yaml_position(node)),
     };
     bool bare = node->kind == KLX_YAML_SCALAR;
     if (!bare && !klx_check_form(node, KLX_FORM_EXPECTATION))
@@ -228,7 +229,7 @@ static struct klx_rule_test read_test(struct klx_loader *loader, const struct kl
 {
     struct klx_rule_test test = {
         .name = klx_loader_text(loader, klx_yaml_get(entry->node, "name")),
-        .position = klx_store_position(loader->store, klx_yaml_position(entry->node)),
+        .position = klx_rule_store_position(loader->store, klx_yaml_position(entry->node)),
         .builtin = entry->file->builtin,
         .component = klx_loader_text(loader, klx_yaml_get(entry->node, "component")),
     };

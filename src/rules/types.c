@@ -1,7 +1,7 @@
 /* Event types: the base ones, and the graph of those that definitions derive from them. */
 #include <inttypes.h>
 
-#include "klaxon/base/text.h"
+#include "klaxon/base/suggestion.h"
 #include "lint.h"
 #include "recipe.h"
 
@@ -229,7 +229,7 @@ static const struct klx_definition *load_definition(struct klx_loader *loader,
     definition->from.type = parent ? parent->id : KLX_NO_TYPE;
     definition->from.where = load_where(&scope, entry->node, &never);
     definition->order = (size_t)(entry - type->definitions.items);
-    definition->position = klx_store_position(loader->store, klx_yaml_position(entry->node));
+    definition->position = klx_rule_store_position(loader->store, klx_yaml_position(entry->node));
     type->barren &= never || (parent && parent->barren);
 
     const char *help = klx_loader_text(loader, klx_yaml_get(entry->node, "help"));

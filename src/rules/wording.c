@@ -73,7 +73,7 @@ static const char *label_value(const struct klx_scope *scope, const struct klx_y
 
 static void read_labels(struct klx_rule_reader *reader)
 {
-    KLX_VEC(struct klx_pair) labels = {0};
+    KLX_VEC(struct klx_text_pair) labels = {0};
     klx_node_vec nodes = klx_layered_entries(reader->draft, "labels");
     KLX_EACH (node, nodes) {
         if (!has_valid_name(node) || !is_free(reader->rule, node) || node->kind == KLX_YAML_NULL)
@@ -83,8 +83,8 @@ static void read_labels(struct klx_rule_reader *reader)
             continue;
         if (strcmp(node->name, "severity") == 0)
             klx_lint_severity(&reader->scope, node, value);
-        KLX_PUSH(labels,
-                 (struct klx_pair){klx_store_text(reader->scope.store, node->key->text), value});
+        KLX_PUSH(labels, (struct klx_text_pair){
+                             klx_rule_store_text(reader->scope.store, node->key->text), value});
     }
     KLX_KEEP(&reader->scope.store->arena, reader->rule->labels, labels);
     free(nodes.items);
@@ -104,7 +104,7 @@ static void read_annotations(struct klx_rule_reader *reader)
             continue;
         has_summary |= strcmp(node->name, "summary") == 0;
         KLX_PUSH(annotations,
-                 (struct klx_annotation){klx_store_text(scope->store, node->key->text),
+                 (struct klx_annotation){klx_rule_store_text(scope->store, node->key->text),
                                          klx_template_compile(scope, &snippet, &plan)});
     }
     if (!has_summary) {

@@ -5,7 +5,7 @@
 #include "klaxon/source/follow.h"
 
 /* One origin's share of a step: what its feed may use, and what it asks for in return. */
-struct klx_turn {
+struct klx_feed_turn {
     klx_mono now;
     char *scratch; /* KLX_SCRATCH bytes */
     struct klx_follow_stats *stats;
@@ -22,7 +22,7 @@ enum {
     KLX_SCRATCH = 2 * KLX_CHUNK
 };
 
-enum klx_progress {
+enum klx_feed_progress {
     KLX_AT_END,  /* nothing more until something is written */
     KLX_MORE,    /* it wants another turn at once */
     KLX_WAITING, /* there may be more, but not before `wake`, a survey or a write */
@@ -37,7 +37,7 @@ struct klx_feed_kind {
     uint64_t tag; /* in saved state */
 
     /* Delivers at most about KLX_CHUNK. */
-    enum klx_progress (*serve)(struct klx_feed *feed, struct klx_turn *turn);
+    enum klx_feed_progress (*serve)(struct klx_feed *feed, struct klx_feed_turn *turn);
 
     /* When its newest data was written, or 0. */
     klx_time (*modified)(const struct klx_feed *feed);
@@ -54,7 +54,7 @@ struct klx_feed_kind {
 struct klx_feed *klx_pipe_feed(const char *path, int epoll);
 struct klx_feed *klx_journal_feed(const char *unit, int epoll);
 
-static inline void klx_turn_deliver(struct klx_turn *turn, klx_str bytes)
+static inline void klx_turn_deliver(struct klx_feed_turn *turn, klx_str bytes)
 {
     if (bytes.len == 0)
         return;
@@ -62,19 +62,19 @@ static inline void klx_turn_deliver(struct klx_turn *turn, klx_str bytes)
     turn->delivered = true;
 }
 
-static inline void klx_turn_end_file(struct klx_turn *turn)
+static inline void klx_turn_end_file(struct klx_feed_turn *turn)
 {
     turn->options->callbacks.file_ended(turn->options->context, turn->origin);
     turn->delivered = true;
 }
 
-static inline void klx_turn_wake_at(struct klx_turn *turn, klx_mono when)
+static inline void klx_turn_wake_at(struct klx_feed_turn *turn, klx_mono when)
 {
     turn->wake = klx_mono_earlier(turn->wake, when);
 }
 
 /* Whether `when` has come. If not, the feed gets a turn then. */
-static inline bool klx_turn_reached(struct klx_turn *turn, klx_mono when)
+static inline bool klx_turn_reached(struct klx_feed_turn *turn, klx_mono when)
 {
     if (klx_mono_reached(turn->now, when))
         return true;

@@ -14,9 +14,9 @@ enum {
     MOST_TORN_SURVEYS = 10, /* in a row; a directory that never stands still must be read too */
 };
 
-static struct klx_turn new_turn(struct klx_follower *follower, void *handle)
+static struct klx_feed_turn new_turn(struct klx_follower *follower, void *handle)
 {
-    return (struct klx_turn){
+    return (struct klx_feed_turn){
         .now = follower->stepped,
         .scratch = follower->scratch,
         .stats = &follower->stats,
@@ -46,7 +46,7 @@ static void on_written(void *context, int watch)
 }
 
 /* A walk that a rotation has overtaken may have missed a file and found a later one. */
-static void distrust_torn_survey(struct klx_follower *follower, struct klx_turn *turn)
+static void distrust_torn_survey(struct klx_follower *follower, struct klx_feed_turn *turn)
 {
     bool torn = klx_watcher_drain(&follower->watcher, on_written, follower);
     turn->survey |= torn;
@@ -60,7 +60,7 @@ static void distrust_torn_survey(struct klx_follower *follower, struct klx_turn 
 
 static void survey(struct klx_follower *follower)
 {
-    struct klx_turn turn = new_turn(follower, NULL);
+    struct klx_feed_turn turn = new_turn(follower, NULL);
     klx_follower_survey(follower, &turn);
     distrust_torn_survey(follower, &turn);
     follower->surveyed = turn.now;
@@ -82,7 +82,7 @@ static void survey(struct klx_follower *follower)
 /* Returns the work that it took. */
 static size_t give_turn(struct klx_follower *follower, struct klx_followed *origin)
 {
-    struct klx_turn turn = new_turn(follower, origin->handle);
+    struct klx_feed_turn turn = new_turn(follower, origin->handle);
     origin->progress = origin->feed->kind->serve(origin->feed, &turn);
     origin->wake = turn.wake;
     origin->behind |= turn.delivered;

@@ -47,7 +47,7 @@ struct klx_followed {
     void *handle;
     bool announced, resumed;
 
-    enum klx_progress progress; /* KLX_MORE also when something has woken it */
+    enum klx_feed_progress progress; /* KLX_MORE also when something has woken it */
     klx_mono wake;
     bool behind;       /* `at_end` is owed */
     klx_mono vanished; /* since when it has had no file; KLX_NEVER while it has one */
@@ -86,4 +86,4 @@ void klx_follower_reset(struct klx_follower *follower);
 
 /* Brings every trail up to date with the file system. Sets `turn->survey` if that must be done
  * again soon. */
-void klx_follower_survey(struct klx_follower *follower, struct klx_turn *turn);
+void klx_follower_survey(struct klx_follower *follower, struct klx_feed_turn *turn);

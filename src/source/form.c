@@ -56,7 +56,7 @@ struct klx_form klx_form_of(klx_str start)
 {
     if (klx_str_starts(start, KLX_STR("\x1f\x8b")))
         return (struct klx_form){.gzip = true};
-    if (klx_str_starts(start, KLX_STR("\xef\xbb\xbf")))
+    if (klx_str_starts(start, KLX_BOM))
         return (struct klx_form){.mark = 3};
     for (size_t i = 0; i < KLX_COUNT(refused); i++)
         if (klx_str_starts(klx_str_from(start, refused[i].offset), refused[i].magic))

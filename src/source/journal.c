@@ -121,7 +121,7 @@ static int stop(struct journal *journal)
     return status;
 }
 
-static void back_off(struct journal *journal, struct klx_turn *turn)
+static void back_off(struct journal *journal, struct klx_feed_turn *turn)
 {
     bool ran_well = klx_mono_since(turn->now, journal->started) > LONGEST_BACKOFF;
     journal->backoff = ran_well || !journal->backoff
@@ -132,7 +132,7 @@ static void back_off(struct journal *journal, struct klx_turn *turn)
     klx_turn_wake_at(turn, journal->restart);
 }
 
-static void start(struct journal *journal, struct klx_turn *turn)
+static void start(struct journal *journal, struct klx_feed_turn *turn)
 {
     turn->stats->journal_restarts += journal->ever_started;
     journal->ever_started = true;
@@ -157,14 +157,14 @@ static klx_str first_complaint(const struct journal *journal)
     return klx_str_cut(&text, '\n');
 }
 
-static void hear_complaints(struct journal *journal, struct klx_turn *turn)
+static void hear_complaints(struct journal *journal, struct klx_feed_turn *turn)
 {
     klx_str lines;
     if (klx_lines_next(&journal->err, turn, &lines))
         klx_buf_add(&journal->complaint, lines);
 }
 
-static void on_exit_of_child(struct journal *journal, struct klx_turn *turn)
+static void on_exit_of_child(struct journal *journal, struct klx_feed_turn *turn)
 {
     hear_complaints(journal, turn);
     int status = stop(journal);
@@ -204,7 +204,7 @@ static void remember(struct journal *journal, klx_str cursor)
     journal->cursor = klx_str_dup(cursor);
 }
 
-static void deliver(struct journal *journal, struct klx_turn *turn, klx_str entries)
+static void deliver(struct journal *journal, struct klx_feed_turn *turn, klx_str entries)
 {
     klx_turn_deliver(turn, entries);
     remember(journal, last_value(entries, KLX_STR("\"__CURSOR\"")));
@@ -235,7 +235,7 @@ static void judge_silence(struct journal *journal)
     }
 }
 
-static enum klx_progress serve(struct klx_feed *feed, struct klx_turn *turn)
+static enum klx_feed_progress serve(struct klx_feed *feed, struct klx_feed_turn *turn)
 {
     struct journal *journal = (struct journal *)feed;
     if (!journal->child && (!journal->ever_started || klx_turn_reached(turn, journal->restart)))

@@ -34,7 +34,7 @@ void klx_lines_drop(struct klx_lines *lines)
     lines->given = 0;
 }
 
-bool klx_lines_next(struct klx_lines *lines, struct klx_turn *turn, klx_str *whole)
+bool klx_lines_next(struct klx_lines *lines, struct klx_feed_turn *turn, klx_str *whole)
 {
     /* Asking first spares O_NONBLOCK, which on stdin would also reach the shell that shares it. */
     if (!lines->open || poll(&(struct pollfd){.fd = lines->fd, .events = POLLIN}, 1, 0) <= 0)

@@ -46,7 +46,7 @@ static void start(struct pipe *pipe)
     pipe->inode = info.id.inode;
 }
 
-static void finish(struct pipe *pipe, struct klx_turn *turn)
+static void finish(struct pipe *pipe, struct klx_feed_turn *turn)
 {
     klx_turn_deliver(turn, klx_lines_held(&pipe->lines));
     klx_turn_end_file(turn);
@@ -79,7 +79,7 @@ static bool accept_form(struct pipe *pipe, klx_str *first)
     return false;
 }
 
-static enum klx_progress serve(struct klx_feed *feed, struct klx_turn *turn)
+static enum klx_feed_progress serve(struct klx_feed *feed, struct klx_feed_turn *turn)
 {
     struct pipe *pipe = (struct pipe *)feed;
     if (!pipe->started)

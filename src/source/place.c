@@ -15,7 +15,8 @@ static bool is_settled(const struct klx_tail *tail)
 }
 
 /* Logs may open with the same banner, so a whole chunk is compared. */
-static enum klx_access compare(struct klx_tail *tail, struct klx_tail *other, struct klx_turn *turn)
+static enum klx_access compare(struct klx_tail *tail, struct klx_tail *other,
+                               struct klx_feed_turn *turn)
 {
     if (!klx_tail_heads_agree(tail, other) || other->original == tail)
         return KLX_ACCESS_DONE;
@@ -41,7 +42,7 @@ static enum klx_access compare(struct klx_tail *tail, struct klx_tail *other, st
 
 /* A file that is being compressed sorts just before the file from which it is made. */
 static enum klx_access ask_uncompressed(struct klx_trail *trail, size_t index,
-                                        struct klx_turn *turn)
+                                        struct klx_feed_turn *turn)
 {
     struct klx_tail **at = &trail->files.items[index];
     if (index + 1 == trail->files.count || !klx_age_is_gzip_of(at[0]->name.age, at[1]->name.age))
@@ -50,7 +51,8 @@ static enum klx_access ask_uncompressed(struct klx_trail *trail, size_t index,
 }
 
 /* A copy has an older name than its original, unless that has been deleted. */
-static enum klx_access ask_originals(struct klx_trail *trail, size_t index, struct klx_turn *turn)
+static enum klx_access ask_originals(struct klx_trail *trail, size_t index,
+                                     struct klx_feed_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
     if (!klx_age_is_rotated(tail->name.age))
@@ -86,7 +88,8 @@ static uint64_t next_offset(const struct klx_trail *trail, const struct klx_tail
     return offset;
 }
 
-static enum klx_access ask_orphans(struct klx_trail *trail, size_t index, struct klx_turn *turn)
+static enum klx_access ask_orphans(struct klx_trail *trail, size_t index,
+                                   struct klx_feed_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
     for (uint64_t offset; (offset = next_offset(trail, tail)) > 0; tail->lowest_tried = offset) {
@@ -109,7 +112,8 @@ static enum klx_access ask_orphans(struct klx_trail *trail, size_t index, struct
 }
 
 /* An open file may have been overwritten unnoticed, and even have the same head again. */
-static enum klx_access ask_for_cuts(struct klx_trail *trail, size_t index, struct klx_turn *turn)
+static enum klx_access ask_for_cuts(struct klx_trail *trail, size_t index,
+                                    struct klx_feed_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
     for (size_t i = index + 1; i < trail->files.count; i++) {
@@ -129,7 +133,7 @@ static enum klx_access ask_for_cuts(struct klx_trail *trail, size_t index, struc
 
 /* What is written after a copy is made can still be read, but is not in the copy. */
 static enum klx_access ask_longer_orphans(struct klx_trail *trail, size_t index,
-                                          struct klx_turn *turn)
+                                          struct klx_feed_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
     if (!klx_age_is_rotated(tail->name.age))
@@ -156,7 +160,8 @@ static enum klx_access ask_longer_orphans(struct klx_trail *trail, size_t index,
 }
 
 /* A live file that has been replaced hands its mark to what replaced it. */
-static enum klx_access ask_replaced(struct klx_trail *trail, size_t index, struct klx_turn *turn)
+static enum klx_access ask_replaced(struct klx_trail *trail, size_t index,
+                                    struct klx_feed_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
     if (klx_age_is_rotated(tail->name.age))
@@ -172,13 +177,13 @@ static enum klx_access ask_replaced(struct klx_trail *trail, size_t index, struc
     return KLX_ACCESS_DONE;
 }
 
-typedef enum klx_access question(struct klx_trail *trail, size_t index, struct klx_turn *turn);
+typedef enum klx_access question(struct klx_trail *trail, size_t index, struct klx_feed_turn *turn);
 
 static question *const questions[] = {
     ask_uncompressed, ask_replaced, ask_for_cuts, ask_orphans, ask_originals, ask_longer_orphans,
 };
 
-enum klx_access klx_trail_place(struct klx_trail *trail, size_t index, struct klx_turn *turn)
+enum klx_access klx_trail_place(struct klx_trail *trail, size_t index, struct klx_feed_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
     while (tail->questions_done < KLX_COUNT(questions) && !is_settled(tail)) {

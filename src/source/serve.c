@@ -39,7 +39,7 @@ static bool is_crowded(const struct klx_trail *trail)
     return open > KLX_MOST_OPEN;
 }
 
-static void end_file(struct klx_trail *trail, struct klx_turn *turn)
+static void end_file(struct klx_trail *trail, struct klx_feed_turn *turn)
 {
     klx_turn_end_file(turn);
     trail->latest = 0;
@@ -47,7 +47,7 @@ static void end_file(struct klx_trail *trail, struct klx_turn *turn)
 }
 
 /* `bytes` is as klx_tail_read_on() gave it, and `length` of what follows the overlap is taken. */
-static void deliver(struct klx_trail *trail, struct klx_tail *tail, struct klx_turn *turn,
+static void deliver(struct klx_trail *trail, struct klx_tail *tail, struct klx_feed_turn *turn,
                     klx_str bytes, size_t length)
 {
     klx_str text = {bytes.ptr + klx_mark_overlap(&tail->mark), length};
@@ -57,7 +57,7 @@ static void deliver(struct klx_trail *trail, struct klx_tail *tail, struct klx_t
         turn->stats->rotations += tail->mark.offset == 0 && tail->mark.number > 1;
     }
     if (tail->mark.offset == 0)
-        klx_str_eat(&text, KLX_STR("\xef\xbb\xbf"));
+        klx_str_eat(&text, KLX_BOM);
     /* A writer without O_APPEND keeps its offset through a truncation, which leaves a hole. */
     while (!trail->mid_line && klx_str_eat(&text, KLX_STR("\0")))
         continue;
@@ -69,7 +69,8 @@ static void deliver(struct klx_trail *trail, struct klx_tail *tail, struct klx_t
 }
 
 /* Closes a file that has been read to its end, unless more is to be expected. */
-static enum klx_progress settle(struct klx_trail *trail, size_t index, struct klx_turn *turn)
+static enum klx_feed_progress settle(struct klx_trail *trail, size_t index,
+                                     struct klx_feed_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
     bool done = klx_tail_is_final(tail) || klx_tail_is_spent(tail) ||
@@ -87,8 +88,8 @@ static enum klx_progress settle(struct klx_trail *trail, size_t index, struct kl
 }
 
 /* The file ends inside a line: waits for the rest for as long as it may come. */
-static enum klx_progress finish_line(struct klx_trail *trail, size_t index, struct klx_turn *turn,
-                                     klx_str bytes)
+static enum klx_feed_progress finish_line(struct klx_trail *trail, size_t index,
+                                          struct klx_feed_turn *turn, klx_str bytes)
 {
     struct klx_tail *tail = trail->files.items[index];
     /* A long file without any line break is a paste that has lost them, and none will come. */
@@ -106,8 +107,8 @@ static enum klx_progress finish_line(struct klx_trail *trail, size_t index, stru
     return KLX_MORE;
 }
 
-static enum klx_progress progress_after(struct klx_trail *trail, struct klx_turn *turn,
-                                        enum klx_access access)
+static enum klx_feed_progress progress_after(struct klx_trail *trail, struct klx_feed_turn *turn,
+                                             enum klx_access access)
 {
     if (access != KLX_ACCESS_STALE)
         return access == KLX_ACCESS_BUSY ? KLX_MORE : KLX_AT_END;
@@ -115,7 +116,8 @@ static enum klx_progress progress_after(struct klx_trail *trail, struct klx_turn
     return KLX_WAITING;
 }
 
-static enum klx_progress read_on(struct klx_trail *trail, size_t index, struct klx_turn *turn)
+static enum klx_feed_progress read_on(struct klx_trail *trail, size_t index,
+                                      struct klx_feed_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
     klx_str bytes;
@@ -141,7 +143,8 @@ static bool has_content(const struct klx_tail *tail)
 }
 
 /* KLX_AT_END lets the next file have the turn. */
-static enum klx_progress serve_file(struct klx_trail *trail, size_t index, struct klx_turn *turn)
+static enum klx_feed_progress serve_file(struct klx_trail *trail, size_t index,
+                                         struct klx_feed_turn *turn)
 {
     struct klx_tail *tail = trail->files.items[index];
     enum klx_access access = klx_tail_refresh(tail, turn);
@@ -182,13 +185,13 @@ static void forget_old_orphans(struct klx_trail *trail)
     trail->orphans.count = MOST_ORPHANS;
 }
 
-enum klx_progress klx_trail_serve(struct klx_feed *feed, struct klx_turn *turn)
+enum klx_feed_progress klx_trail_serve(struct klx_feed *feed, struct klx_feed_turn *turn)
 {
     struct klx_trail *trail = (struct klx_trail *)feed;
     if (trail->stale)
         return KLX_WAITING;
     for (size_t i = 0; i < trail->files.count; i++) {
-        enum klx_progress progress =
+        enum klx_feed_progress progress =
             trail->files.items[i]->resting ? KLX_AT_END : serve_file(trail, i, turn);
         if (progress != KLX_AT_END)
             return progress;

@@ -5,7 +5,7 @@
 
 struct survey {
     struct klx_follower *follower;
-    struct klx_turn *turn;
+    struct klx_feed_turn *turn;
     size_t source;
     struct klx_map tails;   /* by id */
     struct klx_map refused; /* the keys of origins past the cap */
@@ -178,7 +178,7 @@ static void end_trail(struct survey *survey, struct klx_followed *origin, struct
     origin->progress = KLX_MORE;
 }
 
-void klx_follower_survey(struct klx_follower *follower, struct klx_turn *turn)
+void klx_follower_survey(struct klx_follower *follower, struct klx_feed_turn *turn)
 {
     struct survey survey = {.follower = follower, .turn = turn};
     klx_watcher_begin(&follower->watcher);

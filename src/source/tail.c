@@ -50,7 +50,8 @@ void klx_tail_free(struct klx_tail *tail)
     free(tail);
 }
 
-static void set_problem(struct klx_tail *tail, struct klx_turn *turn, const struct klx_error *error)
+static void set_problem(struct klx_tail *tail, struct klx_feed_turn *turn,
+                        const struct klx_error *error)
 {
     turn->stats->read_errors += tail->problem == NULL;
     free(tail->problem);
@@ -64,7 +65,7 @@ static void clear_problem(struct klx_tail *tail)
     tail->retry = false;
 }
 
-static enum klx_access fail_errno(struct klx_tail *tail, struct klx_turn *turn)
+static enum klx_access fail_errno(struct klx_tail *tail, struct klx_feed_turn *turn)
 {
     struct klx_error error;
     klx_fail_errno(&error, "%s", tail->path);
@@ -112,7 +113,7 @@ void klx_tail_seen(struct klx_tail *tail, const char *path, const struct klx_fil
     tail->resting &= !tail->retry;
 }
 
-static enum klx_access open_file(struct klx_tail *tail, struct klx_turn *turn)
+static enum klx_access open_file(struct klx_tail *tail, struct klx_feed_turn *turn)
 {
     /* O_NONBLOCK, in case the path has become a pipe since it was surveyed. */
     tail->fd = open(tail->path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
@@ -131,8 +132,8 @@ static enum klx_access open_file(struct klx_tail *tail, struct klx_turn *turn)
     return KLX_ACCESS_DONE;
 }
 
-static enum klx_access read_stored(struct klx_tail *tail, struct klx_turn *turn, uint64_t offset,
-                                   size_t length, klx_str *bytes)
+static enum klx_access read_stored(struct klx_tail *tail, struct klx_feed_turn *turn,
+                                   uint64_t offset, size_t length, klx_str *bytes)
 {
     ssize_t got = TEMP_FAILURE_RETRY(pread(tail->fd, turn->scratch, length, (off_t)offset));
     if (got < 0)
@@ -152,8 +153,8 @@ static void slide_window(struct klx_tail *tail, uint64_t offset)
     tail->window_offset += passed;
 }
 
-static enum klx_access read_decoded(struct klx_tail *tail, struct klx_turn *turn, uint64_t offset,
-                                    size_t length, klx_str *bytes)
+static enum klx_access read_decoded(struct klx_tail *tail, struct klx_feed_turn *turn,
+                                    uint64_t offset, size_t length, klx_str *bytes)
 {
     if (offset < tail->window_offset)
         close_reader(tail);
@@ -178,7 +179,7 @@ static enum klx_access read_decoded(struct klx_tail *tail, struct klx_turn *turn
     return KLX_ACCESS_DONE;
 }
 
-enum klx_access klx_tail_read(struct klx_tail *tail, struct klx_turn *turn, uint64_t offset,
+enum klx_access klx_tail_read(struct klx_tail *tail, struct klx_feed_turn *turn, uint64_t offset,
                               size_t length, klx_str *bytes)
 {
     return (tail->encoded ? read_decoded : read_stored)(tail, turn, offset, length, bytes);
@@ -198,7 +199,7 @@ static bool was_overwritten(const struct klx_tail *tail, klx_str stored)
            klx_str_hash(klx_str_head(stored, tail->stored_length)) != tail->stored_hash;
 }
 
-static enum klx_access refresh_head(struct klx_tail *tail, struct klx_turn *turn)
+static enum klx_access refresh_head(struct klx_tail *tail, struct klx_feed_turn *turn)
 {
     klx_str head;
     enum klx_access access = read_stored(tail, turn, 0, KLX_FINGERPRINT, &head);
@@ -222,7 +223,7 @@ static enum klx_access refresh_head(struct klx_tail *tail, struct klx_turn *turn
     return KLX_ACCESS_DONE;
 }
 
-enum klx_access klx_tail_refresh(struct klx_tail *tail, struct klx_turn *turn)
+enum klx_access klx_tail_refresh(struct klx_tail *tail, struct klx_feed_turn *turn)
 {
     enum klx_access access = tail->fd < 0 ? open_file(tail, turn) : KLX_ACCESS_DONE;
     if (access != KLX_ACCESS_DONE)
@@ -241,7 +242,7 @@ enum klx_access klx_tail_refresh(struct klx_tail *tail, struct klx_turn *turn)
     return fits ? KLX_ACCESS_DONE : declare_cut(tail);
 }
 
-enum klx_access klx_tail_read_on(struct klx_tail *tail, struct klx_turn *turn, size_t length,
+enum klx_access klx_tail_read_on(struct klx_tail *tail, struct klx_feed_turn *turn, size_t length,
                                  klx_str *bytes)
 {
     size_t overlap = klx_mark_overlap(&tail->mark);
@@ -281,7 +282,7 @@ bool klx_tail_is_spent(const struct klx_tail *tail)
     return tail->mark.cut || (tail->mark.finished && tail->mark.finished == tail->info.size);
 }
 
-void klx_tail_rest(struct klx_tail *tail, struct klx_turn *turn)
+void klx_tail_rest(struct klx_tail *tail, struct klx_feed_turn *turn)
 {
     if (klx_tail_is_final(tail)) {
         tail->mark.finished = klx_reader_position(tail->reader);

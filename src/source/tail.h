@@ -60,16 +60,16 @@ void klx_tail_seen(struct klx_tail *tail, const char *path, const struct klx_fil
                    klx_mono now);
 
 /* Opens the file if it is closed, and brings `info`, `head` and `cut` up to date. */
-enum klx_access klx_tail_refresh(struct klx_tail *tail, struct klx_turn *turn);
+enum klx_access klx_tail_refresh(struct klx_tail *tail, struct klx_feed_turn *turn);
 
 /* After a refresh: `length` bytes of content, at most KLX_SCRATCH, or as many as there are. They
  * are valid until the next read of any file. */
-enum klx_access klx_tail_read(struct klx_tail *tail, struct klx_turn *turn, uint64_t offset,
+enum klx_access klx_tail_read(struct klx_tail *tail, struct klx_feed_turn *turn, uint64_t offset,
                               size_t length, klx_str *bytes);
 
 /* After a refresh: reads the mark's overlap and `length` bytes after it. If the overlap is not what
  * was delivered, the file is `cut`. */
-enum klx_access klx_tail_read_on(struct klx_tail *tail, struct klx_turn *turn, size_t length,
+enum klx_access klx_tail_read_on(struct klx_tail *tail, struct klx_feed_turn *turn, size_t length,
                                  klx_str *bytes);
 
 /* After a read that fell short: whether the file is gzip and complete, or damaged. */
@@ -91,7 +91,7 @@ static inline void klx_tail_restart_placing(struct klx_tail *tail)
 void klx_tail_close(struct klx_tail *tail);
 
 /* Closes a file that has been read to its end, until it changes. */
-void klx_tail_rest(struct klx_tail *tail, struct klx_turn *turn);
+void klx_tail_rest(struct klx_tail *tail, struct klx_feed_turn *turn);
 
 /* Bytes that are yet to be read, as they are stored. */
 uint64_t klx_tail_lag(const struct klx_tail *tail);

@@ -132,7 +132,7 @@ void klx_trail_take(struct klx_trail *trail, struct klx_tail *tail)
 
 /* A new file's head gives its place in the order. A live one stays open, so that it can be read to
  * its end even if it is deleted; there may be too many of the others for that. */
-static void glance_at(struct klx_trail *trail, struct klx_tail *tail, struct klx_turn *turn)
+static void glance_at(struct klx_trail *trail, struct klx_tail *tail, struct klx_feed_turn *turn)
 {
     trail->stale |= klx_tail_refresh(tail, turn) == KLX_ACCESS_STALE;
     tail->ordered = tail->begins != 0;
@@ -141,7 +141,7 @@ static void glance_at(struct klx_trail *trail, struct klx_tail *tail, struct klx
 }
 
 /* If it has been overwritten, its copy must be read before any file that follows that. */
-static void check_on(struct klx_trail *trail, struct klx_tail *tail, struct klx_turn *turn)
+static void check_on(struct klx_trail *trail, struct klx_tail *tail, struct klx_feed_turn *turn)
 {
     if (!tail->seen && !tail->gone) {
         tail->gone = true;
@@ -151,7 +151,7 @@ static void check_on(struct klx_trail *trail, struct klx_tail *tail, struct klx_
     trail->stale |= klx_tail_refresh(tail, turn) == KLX_ACCESS_STALE;
 }
 
-void klx_trail_end_survey(struct klx_trail *trail, struct klx_turn *turn)
+void klx_trail_end_survey(struct klx_trail *trail, struct klx_feed_turn *turn)
 {
     for (size_t i = trail->files.count; i-- > 0;) {
         struct klx_tail *tail = trail->files.items[i];

@@ -31,7 +31,7 @@ static inline struct klx_trail *klx_trail_of(struct klx_feed *feed)
 /* A survey calls the first, then klx_tail_seen() or the second for each file, then the third. */
 void klx_trail_begin_survey(struct klx_trail *trail, struct klx_follow_stats *stats);
 void klx_trail_take(struct klx_trail *trail, struct klx_tail *tail);
-void klx_trail_end_survey(struct klx_trail *trail, struct klx_turn *turn);
+void klx_trail_end_survey(struct klx_trail *trail, struct klx_feed_turn *turn);
 
 /* The orphan that was last held by the file with this id, or NULL. */
 struct klx_mark *klx_trail_orphan_of(const struct klx_trail *trail, const struct klx_file_id *id);
@@ -41,10 +41,10 @@ void klx_trail_claim(struct klx_trail *trail, struct klx_tail *tail, struct klx_
 
 /* Decides where reading starts in a refreshed file that has content but no mark. When that is done
  * the file has a mark, or else an `original` to wait for. */
-enum klx_access klx_trail_place(struct klx_trail *trail, size_t index, struct klx_turn *turn);
+enum klx_access klx_trail_place(struct klx_trail *trail, size_t index, struct klx_feed_turn *turn);
 
 /* Frees a file, and keeps its mark as an orphan. */
 void klx_trail_drop(struct klx_trail *trail, size_t index);
 
-enum klx_progress klx_trail_serve(struct klx_feed *feed, struct klx_turn *turn);
+enum klx_feed_progress klx_trail_serve(struct klx_feed *feed, struct klx_feed_turn *turn);
 uint64_t klx_trail_lag(const struct klx_trail *trail);

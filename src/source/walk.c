@@ -64,11 +64,6 @@ static void announce_above(const struct walker *walker, const char *path)
     free(above);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* The sorted names in a directory. Failure is reported only if the listing is `needed`. */
 static name_list list(const struct walker *walker, const char *prefix, bool needed)
 {
@@ -88,7 +83,7 @@ static name_list list(const struct walker *walker, const char *prefix, bool need
         report_errno(walker, path);
     if (directory)
         closedir(directory);
-    klx_sort(names.items, names.count, sizeof *names.items, compare_names);
+    klx_sort(names.items, names.count, sizeof *names.items, klx_compare_texts);
     return names;
 }
 

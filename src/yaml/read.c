@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "file.h"
+#include "klaxon/base/suggestion.h"
 #include "klaxon/base/text.h"
 
 enum {

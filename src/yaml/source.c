@@ -64,7 +64,7 @@ void klx_yaml_add_normalised(struct klx_buf *out, klx_str bytes)
     klx_str rest = as_utf8(bytes, &scratch);
     while (rest.len) {
         /* Files that were joined with cat have a mark on later lines too. */
-        klx_str_eat(&rest, KLX_STR("\xef\xbb\xbf"));
+        klx_str_eat(&rest, KLX_BOM);
         klx_str lines = klx_str_cut(&rest, '\n');
         do {
             klx_buf_add(out, klx_str_cut(&lines, '\r'));

@@ -28,6 +28,9 @@ typedef struct {
 
 #define KLX_NOT_FOUND SIZE_MAX
 
+/* The byte order mark, as UTF-8. */
+#define KLX_BOM KLX_STR("\xef\xbb\xbf")
+
 /* The view of a C string; empty for NULL. */
 static inline klx_str klx_str_of(const char *text)
 {
@@ -129,6 +132,9 @@ klx_str klx_str_trim(klx_str text);
 
 /* Byte order, as strcmp(). */
 int klx_str_compare(klx_str a, klx_str b);
+
+/* The same for two items of an array of C strings, as qsort() and bsearch() want it. */
+int klx_compare_texts(const void *a, const void *b);
 
 /* A NUL-terminated copy on the heap. */
 char *klx_str_dup(klx_str text);

@@ -1,4 +1,4 @@
-/* Making strangers' bytes fit to show, and finding the name that someone meant. */
+/* Making strangers' bytes fit to show. */
 #pragma once
 
 #include "klaxon/base/buf.h"
@@ -18,13 +18,3 @@ size_t klx_utf8_length(klx_str text);
  * spelt out, as \x1b or \u202e. The first keeps newlines and tabs, the second spells them too. */
 void klx_text_add_printable(struct klx_buf *out, klx_str text);
 void klx_text_add_one_line(struct klx_buf *out, klx_str text);
-
-/* Offer each known name in turn; `best` is then the likeliest to have been meant, or NULL.
- * Start as `struct klx_suggestion suggestion = {.typed = word}`. */
-struct klx_suggestion {
-    klx_str typed;
-    const char *best;
-    size_t distance;
-};
-
-void klx_suggestion_offer(struct klx_suggestion *suggestion, const char *name);

@@ -75,7 +75,7 @@ struct klx_shares {
     size_t capacity;
 };
 
-struct klx_mark {
+struct klx_start_mark {
     klx_time time;
     size_t reading;
 };
@@ -87,7 +87,7 @@ struct klx_history {
     klx_duration threshold;         /* the lowest that a rule sets on transactions, or 0 */
     struct klx_shares resources;
     struct klx_shares clients;
-    KLX_VEC(struct klx_mark) starts;
+    KLX_VEC(struct klx_start_mark) starts;
 };
 
 /* All zeros is empty. */

@@ -4,17 +4,17 @@
 #include "klaxon/base/alloc.h"
 #include "klaxon/base/time.h"
 
-/* Ordered by how much a record of the level tells about an incident. */
-enum klx_level {
-    KLX_LEVEL_DEBUG,
-    KLX_LEVEL_INFO,
-    KLX_LEVEL_TRACE, /* a slow operation, which is logged as info */
-    KLX_LEVEL_WARNING,
-    KLX_LEVEL_ERROR,
-    KLX_LEVEL_FATAL,
+/* A record's level, with traces set apart. Ordered by how much it tells about an incident. */
+enum klx_rank {
+    KLX_RANK_DEBUG,
+    KLX_RANK_INFO,
+    KLX_RANK_TRACE, /* a slow operation, which is logged as info */
+    KLX_RANK_WARNING,
+    KLX_RANK_ERROR,
+    KLX_RANK_FATAL,
 };
 
-static inline const char *klx_level_name(enum klx_level level)
+static inline const char *klx_rank_name(enum klx_rank level)
 {
     static const char *const names[] = {"debug", "info", "trace", "warning", "error", "fatal"};
     return names[level];
@@ -23,10 +23,10 @@ static inline const char *klx_level_name(enum klx_level level)
 typedef KLX_VEC(const char *) klx_alert_names;
 
 struct klx_pattern_count {
-    const char *event;    /* "log", "trace" or "audit" */
-    klx_str pattern;      /* a template, a trace's name, or a request's verb, resource and status */
-    klx_str example;      /* from its first record, what the pattern leaves out */
-    enum klx_level level; /* the highest of its records */
+    const char *event;   /* "log", "trace" or "audit" */
+    klx_str pattern;     /* a template, a trace's name, or a request's verb, resource and status */
+    klx_str example;     /* from its first record, what the pattern leaves out */
+    enum klx_rank level; /* the highest of its records */
     uint64_t count;
     klx_time first, last;
     klx_alert_names rules; /* the alerts whose rules matched one of its records */

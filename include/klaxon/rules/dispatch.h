@@ -55,9 +55,6 @@ struct klx_definition {
     const struct klx_recipe *recipe; /* its `extract`, `set`, `classify` and `types` */
 };
 
-/* The string to which a definition always sets a field; empty if it is not always the same. */
-klx_str klx_definition_constant(const struct klx_definition *definition, klx_slot slot);
-
 /* Whether any rule, signal or definition names the type. */
 bool klx_has_listeners(const struct klx_ruleset *set, klx_type_id type);
 

@@ -37,3 +37,6 @@ struct klx_threshold {
 };
 
 bool klx_expr_threshold(const struct klx_expr *expr, struct klx_threshold *threshold);
+
+/* The `duration` below which `expr`, which may be NULL, cannot hold; 0 if no clause sets one. */
+klx_duration klx_expr_least_duration(const struct klx_expr *expr);

@@ -22,7 +22,7 @@ struct klx_named_field {
     const char *const *values; /* all that it can take, up to a NULL; or NULL if that is open */
 };
 
-struct klx_pair {
+struct klx_text_pair {
     const char *name;
     const char *value;
 };
@@ -112,8 +112,8 @@ struct klx_rule {
      * that they name. State is kept across a reload while it stays the same. */
     uint64_t match_hash;
 
-    KLX_LIST(struct klx_pair) params;
-    KLX_LIST(struct klx_pair) labels;
+    KLX_LIST(struct klx_text_pair) params;
+    KLX_LIST(struct klx_text_pair) labels;
     KLX_LIST(struct klx_annotation) annotations;
     KLX_LIST(struct klx_column) columns;
 

@@ -23,8 +23,8 @@ struct klx_test_step {
 struct klx_expectation {
     struct klx_position position;
     const char *alert;
-    KLX_LIST(struct klx_pair) labels;
-    KLX_LIST(struct klx_pair) annotations;
+    KLX_LIST(struct klx_text_pair) labels;
+    KLX_LIST(struct klx_text_pair) annotations;
     bool has_starts_at, has_ends_at, has_count;
     klx_time starts_at;
     klx_time ends_at; /* KLX_NEVER for `null`: still firing */

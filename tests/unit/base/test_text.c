@@ -4,6 +4,7 @@
 
 #include "klaxon/base/json.h"
 #include "klaxon/base/lanes.h"
+#include "klaxon/base/suggestion.h"
 #include "klaxon/base/text.h"
 
 #define BAD "\xef\xbf\xbd"

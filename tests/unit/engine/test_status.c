@@ -145,6 +145,22 @@ static void a_sign_of_the_known_component_still_beats_a_later_one(void **state)
     scenario_end(&s);
 }
 
+static void so_does_one_that_is_read_straight_from_the_log(void **state)
+{
+    struct scenario s = {0};
+    scenario_start(&s, "events:\n"
+                       "  - {event: component_sign, from: log, where: raw contains 'made by a',"
+                       "     set: {component: \"'a'\"}}\n"
+                       "  - {event: component_sign, from: fail, set: {component: \"'b'\"}}\n"
+                       "signals: [{signal: b_log, about: b, cure: b, components: [b]}]");
+    scenario_log(&s, 0, "ok note=made by a");
+    scenario_log(&s, 1, "fail note=made by a");
+    assert_int_equal(signal_named(&s, "b_log"), KLX_SIGNAL_NOT_READ);
+    scenario_log(&s, 2, "fail note=none");
+    assert_int_equal(signal_named(&s, "b_log"), KLX_SIGNAL_PRESENT);
+    scenario_end(&s);
+}
+
 static void a_rule_hears_signs_that_tell_nothing_new(void **state)
 {
     struct scenario s = {0};
@@ -255,6 +271,7 @@ int main(void)
         cmocka_unit_test(a_given_component_is_not_relearned),
         cmocka_unit_test(signals_rise_with_evidence_and_fall_at_a_start),
         cmocka_unit_test(a_sign_of_the_known_component_still_beats_a_later_one),
+        cmocka_unit_test(so_does_one_that_is_read_straight_from_the_log),
         cmocka_unit_test(a_rule_hears_signs_that_tell_nothing_new),
         cmocka_unit_test(the_first_definition_wins_whatever_its_parent),
         cmocka_unit_test(the_clock_starts_with_an_event_and_counts_what_is_behind_it),

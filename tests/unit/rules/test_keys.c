@@ -21,7 +21,7 @@ static void the_schema_has_exactly_the_keys_of_each_form(void **state)
     assert_int_equal(diagnostics.count, 0);
     const struct klx_yaml_node *definitions =
         klx_yaml_get(klx_yaml_documents(file)->items, "definitions");
-    for (const struct klx_form *form = klx_forms; form < klx_forms + KLX_FORMS; form++) {
+    for (const struct klx_map_form *form = klx_forms; form < klx_forms + KLX_FORMS; form++) {
         const struct klx_yaml_node *definition = klx_yaml_get(definitions, form->name);
         const struct klx_yaml_node *properties = klx_yaml_get(definition, "properties");
         size_t count = 0;
@@ -39,7 +39,7 @@ static void the_reference_names_every_key(void **state)
     struct klx_buf page = {0};
     struct klx_error error;
     assert_true(klx_file_read("docs/rule-language.md", &page, &error));
-    for (const struct klx_form *form = klx_forms; form < klx_forms + KLX_FORMS; form++) {
+    for (const struct klx_map_form *form = klx_forms; form < klx_forms + KLX_FORMS; form++) {
         for (const struct klx_yaml_key *key = form->keys; key->name; key++) {
             char *quoted = klx_format("`%s`", key->name);
             if (!strstr(klx_buf_text(&page), quoted))

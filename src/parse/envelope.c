@@ -1,0 +1,35 @@
+#include "envelope.h"
+
+static klx_str joined(klx_str first, klx_str second, struct klx_arena *scratch)
+{
+    first = klx_str_head(first, KLX_LONGEST_NAME / 2);
+    second = klx_str_head(second, KLX_LONGEST_NAME / 2 - 1);
+    if (!first.len || !second.len)
+        return first.len ? first : second;
+    char *text = klx_arena_alloc(scratch, first.len + 1 + second.len, 1);
+    memcpy(text, first.ptr, first.len);
+    text[first.len] = '/';
+    memcpy(text + first.len + 1, second.ptr, second.len);
+    return (klx_str){text, first.len + 1 + second.len};
+}
+
+void klx_envelope_name(struct klx_envelope *envelope, klx_str process, klx_str program,
+                       struct klx_arena *scratch)
+{
+    klx_str component = klx_component_in(program.len ? program : process);
+    if (component.len || program.len)
+        envelope->component = component.len ? component : klx_str_head(program, KLX_LONGEST_NAME);
+    if (process.len || program.len)
+        envelope->stream =
+            joined(process, klx_str_starts(process, program) ? (klx_str){0} : program, scratch);
+}
+
+/* A host's log is one stream, but for the components that run there as processes of their own. */
+void klx_envelope_name_host(struct klx_envelope *envelope, klx_str host, klx_str program,
+                            struct klx_arena *scratch)
+{
+    klx_str component = klx_component_in(program);
+    bool apart = component.len && !klx_component_is_bundle(component);
+    envelope->component = component.len ? component : klx_str_head(program, KLX_LONGEST_NAME);
+    envelope->stream = joined(host, apart ? component : (klx_str){0}, scratch);
+}
