@@ -4,10 +4,10 @@
 #include "klaxon/report/event.h"
 
 /* A piece of its own on the heap, so that ASan sees a read past it or a view that outlives it. */
-static void write_piece(struct klx_parser *parser, klx_str *rest, uint64_t *dice)
+static void write_piece(struct klx_parser *parser, klx_str *rest, size_t longest, uint64_t *dice)
 {
-    size_t most = fuzz_below(dice, 4) ? rest->len : KLX_MIN(rest->len, 4);
-    size_t length = 1 + fuzz_below(dice, most);
+    size_t most = fuzz_below(dice, 4) ? longest : 4;
+    size_t length = 1 + fuzz_below(dice, KLX_MIN(rest->len, most));
     char *piece = memcpy(klx_alloc(length, 1), rest->ptr, length);
     klx_parser_write(parser, (klx_str){piece, length});
     free(piece);
@@ -43,15 +43,18 @@ static void add_event(void *out, struct klx_event *event, klx_str stream)
     klx_event_each_attr(event, add_attr, &(struct attr_reading){event, out});
 }
 
-/* In one piece without `dice`. */
+/* In one piece without `dice`. With it, in pieces that are too short for the parser's shortcut. */
 static struct klx_buf events_of(klx_str log, uint64_t *dice)
 {
     struct klx_buf events = {0};
     struct klx_parser *parser =
         klx_parser_new(&(struct klx_parse_options){.now = FUZZ_NOW}, add_event, &events);
     klx_parser_peek(parser, log);
+    /* The pause ends the survey, which would hold all the pieces back and join them again. */
+    klx_parser_write(parser, KLX_STR("\n"));
+    klx_parser_pause(parser);
     while (dice && log.len)
-        write_piece(parser, &log, dice);
+        write_piece(parser, &log, 32, dice);
     klx_parser_write(parser, log);
     klx_parser_end_file(parser);
     klx_parser_flush(parser);
@@ -84,7 +87,7 @@ static void follow(struct klx_ruleset *rules, klx_str log, uint64_t *dice)
     struct klx_origin *origin = klx_origin_new(&options);
     while (log.len) {
         struct klx_parser *parser = klx_origin_parser(origin);
-        write_piece(parser, &log, dice);
+        write_piece(parser, &log, SIZE_MAX, dice);
         switch (fuzz_below(dice, 16)) {
         case 0:
             klx_parser_pause(parser);
