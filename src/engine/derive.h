@@ -36,6 +36,7 @@ struct klx_listeners klx_deriver_start(struct klx_deriver *deriver, struct klx_e
  * until the next call. */
 void klx_deriver_know(struct klx_deriver *deriver, klx_str component);
 
-/* Fills `family` with `base` and at most one event of each other type, parents before children. */
+/* Fills `family` with `base` and at most one event of each other type, parents before children. It
+ * lasts until the next klx_deriver_start(). */
 void klx_derive(struct klx_deriver *deriver, struct klx_event *base,
                 struct klx_listeners listeners);

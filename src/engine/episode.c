@@ -11,7 +11,7 @@ static void report_progress(struct klx_group *group, struct klx_turn *turn)
         return;
 
     klx_buf_rewind(&scene->scratch, 0);
-    if (klx_group_key(group).len)
+    if (groups->rule->by.count)
         klx_render_group(group, &scene->scratch);
     struct klx_progress progress = {
         .rule = groups->rule,

@@ -9,7 +9,7 @@ enum {
 
 bool klx_header_klog(klx_str line, struct klx_header *header)
 {
-    if (line.len < sizeof "I0422 06:06:17 a:1]" - 1)
+    if (line.len < KLX_SHORTEST_KLOG)
         return false;
     klx_str rest = {line.ptr + 1, line.len - 1};
     header->level = klx_level_of_letter(line.ptr[0]);

@@ -5,6 +5,8 @@
 #include "names.h"
 #include "stamp.h"
 
+#define KLX_SHORTEST_KLOG (sizeof "I0422 06:06:17 a:1]" - 1)
+
 struct klx_header {
     struct klx_stamp stamp;
     enum klx_level level;
@@ -30,11 +32,12 @@ void klx_header_level_only(klx_str line, struct klx_header *header);
 /* Removes a trace's tag, "Trace[797100394]:", and returns its id; empty if there is none. */
 static inline klx_str klx_eat_trace_tag(klx_str *text)
 {
-    const ptrdiff_t longest_id = 20;
+    /* The search goes further than an id does, since it is quickest over whole vectors. */
+    const ptrdiff_t longest_id = 20, reach = 2 * KLX_LANES;
     if (!klx_str_starts(*text, KLX_STR("Trace[")))
         return (klx_str){0};
     const char *id = text->ptr + strlen("Trace["), *end = text->ptr + text->len;
-    const char *bracket = klx_find_near(id, end - id > 32 ? id + 32 : end, ']');
+    const char *bracket = klx_find_near(id, end - id > reach ? id + reach : end, ']');
     if (bracket - id > longest_id || end - bracket < 2 || bracket[1] != ':' || !klx_is_digit(*id))
         return (klx_str){0};
     *text = klx_str_between(bracket + 2, end);

@@ -64,12 +64,13 @@ KLX_INLINE const char *skip(const struct run *run, const char *at, uint32_t (*pa
     return NULL;
 }
 
-/* Whether the bytes are spaces, digits or the signs that follow 9, and end in a digit and a space.
- */
+/* Whether the bytes are spaces and digits, and end in one of each. A digit is 0x3_ and a space
+ * 0x20, so clearing the low five bits of the bytes that have bit 4 leaves all spaces. The six signs
+ * after 9 pass too, and do no harm. */
 static inline bool is_process_column(const char *at)
 {
-    klx_word word = klx_word_at(at), digits = (word >> 4 & KLX_IN_EACH_BYTE(1)) * 0x1f;
-    return (word & ~digits) == KLX_IN_EACH_BYTE(' ') && klx_is_digit(at[6]) && at[7] == ' ';
+    klx_word word = klx_word_at(at), low_bits = (word >> 4 & KLX_IN_EACH_BYTE(1)) * 0x1f;
+    return (word & ~low_bits) == KLX_IN_EACH_BYTE(' ') && klx_is_digit(at[6]) && at[7] == ' ';
 }
 
 /* In a busy log most headers repeat the one before, down to the second. */
@@ -115,9 +116,11 @@ static inline const char *plain_end(const struct run *run, const char *at, const
     return at && *at == '\n' && at >= body ? at : NULL;
 }
 
-/* Padding, the start of a block and the end of a fence all mean more work. */
-static inline bool ends_plainly(klx_str text)
+/* Whether a line can stand as it is: it needs no cut, and ends in no padding, block or fence. */
+static inline bool is_whole(klx_str text)
 {
+    if (text.len < KLX_SHORTEST_KLOG || text.len > KLX_LONGEST_RECORD)
+        return false;
     char last = text.ptr[text.len - 1];
     return !klx_is_one_of(last, " <`}") || (last == '}' && klx_without_fence(text).len == text.len);
 }
@@ -143,7 +146,7 @@ KLX_INLINE bool take_line(struct run *run, struct plain_line *line)
         return false;
 
     const char *end = plain_end(run, unchecked, body.ptr);
-    if (!end || end - start > KLX_LONGEST_RECORD || !ends_plainly(klx_str_between(start, end)))
+    if (!end || !is_whole(klx_str_between(start, end)))
         return false;
     line->text = klx_str_between(start, end);
     opening->body = klx_str_between(body.ptr, end);

@@ -2,7 +2,7 @@
 
 static bool is_in_key(char c)
 {
-    return (c >= 'a' && c <= 'z') || klx_is_alnum(c) || klx_is_one_of(c, "-_.");
+    return klx_is_alnum(c) || klx_is_one_of(c, "-_.");
 }
 
 /* Removes "key:" and returns the key; empty if there is none. */

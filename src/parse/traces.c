@@ -14,11 +14,11 @@ enum {
 /* What follows the tag, which is the first thing in a line to end in "]:". */
 static klx_str body_of(klx_str line)
 {
-    const char *at = line.ptr, *end = at + line.len;
-    do
-        at = klx_find_near(at, end, ']');
-    while (at < end && ++at < end && *at != ':');
-    return klx_str_between(at + (at < end), end);
+    const char *end = line.ptr + line.len;
+    for (const char *at = line.ptr; end - (at = klx_find_near(at, end, ']')) >= 2; at++)
+        if (at[1] == ':')
+            return klx_str_between(at + 2, end);
+    return klx_str_between(end, end);
 }
 
 static inline void emit(struct klx_parser *parser, const struct klx_open_trace *trace,

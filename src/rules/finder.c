@@ -5,8 +5,9 @@
  * gram of the literal for each remainder. A sparse table turns away nearly every probe.
  *
  * Width and stride share the length of the shortest literal: wide grams are rarely alike, and a
- * long stride takes few probes. One very short literal would spoil both for all. While there are
- * few of those, they are looked for apart, sixteen places at a time. */
+ * long stride takes few probes. One tiny literal would spoil both for all, so those are looked for
+ * apart: sixteen places at a time while they are few, and by grams of their own once they are not.
+ */
 #include "finder.h"
 
 #include "klaxon/base/lanes.h"
@@ -16,9 +17,9 @@ enum {
     WIDEST = 8,
     LONGEST_STRIDE = 8,
     FARTHEST_GRAM = 128,
-    PLACES_PER_GRAM = 128,
+    PLACES_PER_GRAM = 64,
     LOG_FEWEST_PLACES = 10,
-    LOG_MOST_PLACES = 18,
+    LOG_MOST_PLACES = 20,
     PLACES_PER_BUCKET = 16,
 
     LONGEST_TINY = 8,
@@ -35,7 +36,8 @@ typedef KLX_VEC(struct klx_sought) sought_vec;
 
 struct gram {
     const struct klx_sought *literal;
-    uint32_t offset; /* in the literal */
+    uint16_t offset; /* in the literal */
+    uint16_t place;  /* within its bucket */
     uint32_t next;   /* in its bucket, counted from 1; 0 ends it */
 };
 
@@ -57,6 +59,7 @@ struct opening {
 struct klx_finder {
     size_t lead; /* every literal has a letter after its first byte and within this offset */
     struct grams grams;
+    struct grams tiny_grams; /* if there are too many for the next two */
     struct {
         const struct klx_sought *items;
         size_t count;
@@ -100,8 +103,8 @@ static void index_literal(struct grams *grams, const struct klx_sought *literal,
         size_t bucket = best_place / PLACES_PER_BUCKET;
         loads[bucket]++;
         grams->taken[best_place] = true;
-        grams->items[grams->count] =
-            (struct gram){literal, (uint32_t)best, grams->first_grams[bucket]};
+        grams->items[grams->count] = (struct gram){
+            literal, (uint16_t)best, best_place % PLACES_PER_BUCKET, grams->first_grams[bucket]};
         grams->first_grams[bucket] = ++grams->count;
     }
 }
@@ -187,8 +190,7 @@ const struct klx_finder *klx_finder_build(struct klx_arena *arena,
     for (size_t i = 0; i < count; i++)
         finder->lead = KLX_MAX(finder->lead, lead_of(literals[i].text));
     if (!set_tiny_apart(finder, arena, &tiny))
-        KLX_EACH (literal, tiny)
-            KLX_PUSH(indexed, *literal);
+        finder->tiny_grams = index_literals(arena, &tiny);
     finder->grams = index_literals(arena, &indexed);
     free(indexed.items);
     free(tiny.items);
@@ -225,7 +227,7 @@ static inline void try_place(const struct grams *grams, size_t place, const stru
 {
     for (uint32_t number = grams->first_grams[place / PLACES_PER_BUCKET]; number;) {
         const struct gram *gram = &grams->items[number - 1];
-        if (gram->offset <= at)
+        if (gram->place == place % PLACES_PER_BUCKET && gram->offset <= at)
             try_literal(scan, gram->literal, at - gram->offset);
         number = gram->next;
     }
@@ -260,9 +262,10 @@ static inline void scan_words(const struct grams *grams, const struct scan *scan
     }
 }
 
-/* The grams after the last whole word. Only a literal that is shorter than a word can need them. */
-KLX_NOINLINE static void scan_end(const struct grams *grams, const struct scan *scan)
+/* A literal that is shorter than a word may also need the grams after the last whole one. */
+KLX_NOINLINE static void scan_tiny_grams(const struct grams *grams, const struct scan *scan)
 {
+    scan_words(grams, scan);
     size_t length = scan->text.len;
     for (size_t at = length < WIDEST ? 0 : length - WIDEST + 1; at + grams->width <= length; at++)
         try_place(grams, place_of(grams, folded(scan->text.ptr + at, grams->width)), scan, at);
@@ -324,8 +327,8 @@ void klx_finder_scan(const struct klx_finder *finder, klx_str text,
     text = without_stamp(finder, text);
     struct scan scan = {text, found, context};
     scan_words(&finder->grams, &scan);
-    if (finder->grams.width + finder->grams.stride <= WIDEST)
-        scan_end(&finder->grams, &scan);
+    if (finder->tiny_grams.count)
+        scan_tiny_grams(&finder->tiny_grams, &scan);
     if (finder->tiny.count && text.len >= NARROWEST)
         scan_tiny(finder, &scan);
 }

@@ -34,7 +34,7 @@ struct klx_event {
     /* A base event has these. */
     const struct klx_field_reader *reader; /* NULL if every field was set */
     void *record;
-    bool verbatim;  /* no escape is undone in any field, so `raw` shows all of them as they are */
+    bool verbatim;  /* `message` and `attrs.*` stand in `raw` as they are, with no escapes */
     uint64_t known; /* a bit for each entry of `values` that is filled in; 0 if derived */
     klx_value values[KLX_BASE_SLOTS];
 };

@@ -12,6 +12,7 @@ static const char *const lines[] = {
     "E0422 06:00:16.100000       1 a.go:1] \"Failed\" err=<",
     "E0422 6:00:16.1000000       1 a.go:1] checks [a b] failed",
     "I0422 06:00:19.100000       1 a.go:1]",
+    "E0422 06:00:18 1]",
     "I0422 06:00:15.880000       1 trace.go:236] Trace[847]: \"Update\" "
     "url:/api/v1/nodes/a,verb:PUT "
     "(22-Apr-2026 06:00:14.730) (total time: 1150ms):",
@@ -88,7 +89,7 @@ static void plain_lines_give_the_same_events_either_way(void **state)
 
 static void the_usual_lines_all_take_it(void **state)
 {
-    static const size_t usual[] = {0, 1, 2, 6, 7, 8, 9, 0};
+    static const size_t usual[] = {0, 1, 2, 7, 8, 9, 10, 0};
     for (size_t in_cri = 0; in_cri < 2; in_cri++) {
         struct klx_buf log = {0};
         for (size_t i = 0; i < KLX_COUNT(usual); i++)
