@@ -53,8 +53,10 @@ static bool read_bare(struct klx_parser *parser, klx_str line, const struct klx_
             return true;
         }
         klx_str record = klx_strip_end(klx_str_head(line, next), " ");
-        klx_opening_read(record, &opening);
-        read_opened(parser, record, &opening, envelope);
+        if (klx_opening_read(record, &opening))
+            read_opened(parser, record, &opening, envelope);
+        else /* the cut has left too little of its header */
+            klx_records_other(parser, record, envelope);
         line = klx_str_from(line, next);
     }
 }

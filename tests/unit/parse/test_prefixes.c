@@ -204,6 +204,12 @@ static void a_header_inside_a_message_is_no_record(void **state)
                       "message", "first\na I0422 06:00:01.000001 1 a.go:1] b\n");
 }
 
+static void a_cut_that_spoils_a_header_leaves_no_record(void **state)
+{
+    assert_reads_but(1, "E0422 06:00:01 1] I0422 06:00:02.000001 1 a.go:1] b", "level message",
+                     "info|b\n");
+}
+
 static void lost_newlines_are_put_back(void **state)
 {
     assert_reads(
@@ -313,6 +319,7 @@ int main(void)
         cmocka_unit_test(a_quoted_cell_holds_a_record),
         cmocka_unit_test(further_lines_keep_their_cells_and_stamps),
         cmocka_unit_test(a_header_inside_a_message_is_no_record),
+        cmocka_unit_test(a_cut_that_spoils_a_header_leaves_no_record),
         cmocka_unit_test(lost_newlines_are_put_back),
         cmocka_unit_test(wrapped_lines_are_rejoined),
         cmocka_unit_test(a_trace_in_json_is_no_syslog_tag),
