@@ -7,15 +7,15 @@
 static const char *const lines[] = {
     "I0422 06:00:15.560000       1 handler.go:275] Adding GroupVersion apps v1 to ResourceManager",
     "W0422 06:00:15.000001 1234567 a_very_long_name_of_a_controller_file.go:7] Skipping API",
-    "E0422 06:00:15.999999       1 a.go:1] \"Failed\" err=\"no \\\"b\\\"\" "
-    "ips={\"v4\":\"10.0.0.1\"}",
+    ("E0422 06:00:15.999999       1 a.go:1] \"Failed\" err=\"no \\\"b\\\"\" "
+     "ips={\"v4\":\"10.0.0.1\"}"),
     "E0422 06:00:16.100000       1 a.go:1] \"Failed\" err=<",
     "E0422 6:00:16.1000000       1 a.go:1] checks [a b] failed",
     "I0422 06:00:19.100000       1 a.go:1]",
     "E0422 06:00:18 1]",
-    "I0422 06:00:15.880000       1 trace.go:236] Trace[847]: \"Update\" "
-    "url:/api/v1/nodes/a,verb:PUT "
-    "(22-Apr-2026 06:00:14.730) (total time: 1150ms):",
+    "I0422 06:00:15.880000       1 trace.go:236] Trace[847]: \"Update\" "(
+        "url:/api/v1/nodes/a,verb:PUT "
+        "(22-Apr-2026 06:00:14.730) (total time: 1150ms):"),
     "Trace[847]: [\"GuaranteedUpdate etcd3\" key:/minions/a 1149ms (06:00:14.731)",
     "Trace[847]:  ---\"Txn call completed\" 1149ms (06:00:15.880)]",
     "Trace[847]: [1.150045537s] [1.150045537s] END",
