@@ -13,9 +13,8 @@ static const char *const lines[] = {
     "E0422 6:00:16.1000000       1 a.go:1] checks [a b] failed",
     "I0422 06:00:19.100000       1 a.go:1]",
     "E0422 06:00:18 1]",
-    "I0422 06:00:15.880000       1 trace.go:236] Trace[847]: \"Update\" "(
-        "url:/api/v1/nodes/a,verb:PUT "
-        "(22-Apr-2026 06:00:14.730) (total time: 1150ms):"),
+    ("I0422 06:00:15.880000       1 trace.go:236] Trace[847]: \"Update\" url:/api/v1/nodes/a,"
+     "verb:PUT (22-Apr-2026 06:00:14.730) (total time: 1150ms):"),
     "Trace[847]: [\"GuaranteedUpdate etcd3\" key:/minions/a 1149ms (06:00:14.731)",
     "Trace[847]:  ---\"Txn call completed\" 1149ms (06:00:15.880)]",
     "Trace[847]: [1.150045537s] [1.150045537s] END",
