@@ -61,7 +61,7 @@ static inline void eat_fraction(klx_str *text, struct klx_stamp *stamp)
     *text = (klx_str){digits.ptr + count, digits.len - count};
 }
 
-static inline bool eat_clock(klx_str *text, struct klx_stamp *stamp)
+bool klx_stamp_eat_clock(klx_str *text, struct klx_stamp *stamp)
 {
     klx_word word = klx_word_of(*text), digits;
     size_t length = sizeof word;
@@ -80,11 +80,6 @@ static inline bool eat_clock(klx_str *text, struct klx_stamp *stamp)
     return true;
 }
 
-bool klx_stamp_eat_clock(klx_str *text, struct klx_stamp *stamp)
-{
-    return eat_clock(text, stamp);
-}
-
 /* This runs for nearly every line, and so has its own table of KLX_ANY_YEAR. */
 bool klx_stamp_eat_klog(klx_str *text, struct klx_stamp *stamp)
 {
@@ -97,7 +92,7 @@ bool klx_stamp_eat_klog(klx_str *text, struct klx_stamp *stamp)
     klx_str rest = {text->ptr + 5, text->len - 5};
     *stamp = (struct klx_stamp){0};
     if (month < 1 || month > 12 || day < 1 || day > days_before[month] - days_before[month - 1] ||
-        !eat_clock(&rest, stamp))
+        !klx_stamp_eat_clock(&rest, stamp))
         return false;
     stamp->wall += new_year + (days_before[month - 1] + day - 1) * KLX_DAY;
     *text = rest;
@@ -210,7 +205,7 @@ bool klx_stamp_eat_rfc3339(klx_str *text, struct klx_stamp *stamp)
     klx_str rest = klx_str_from(*text, 11);
     struct klx_stamp read = {.dated = true};
     klx_time midnight;
-    if (!klx_time_from_civil(date, &midnight) || !eat_clock(&rest, &read))
+    if (!klx_time_from_civil(date, &midnight) || !klx_stamp_eat_clock(&rest, &read))
         return false;
     read.wall += midnight;
     read.zoned = eat_zone(&rest, &read.offset);
@@ -221,6 +216,7 @@ bool klx_stamp_eat_rfc3339(klx_str *text, struct klx_stamp *stamp)
 
 bool klx_stamp_eat(klx_str *text, struct klx_stamp *stamp)
 {
+    /* The second starts every trace, so its layout is compiled in and not read from a table. */
     if (klx_stamp_eat_rfc3339(text, stamp) || eat_given_layout(text, "d-b-y c", stamp))
         return true;
     char first = klx_peek(*text, 0);

@@ -70,9 +70,7 @@ static void split_subject(struct klx_span *span)
 /* Removes all up to the end of the quoted name. */
 static klx_str eat_name(klx_str *body)
 {
-    /* Its kind shows that a quote comes within a few bytes of any indentation. */
-    while (!klx_eat_byte(body, '"'))
-        *body = (klx_str){body->ptr + 1, body->len - 1};
+    klx_str_cut(body, '"');
     klx_str quoted = {body->ptr - 1, body->len + 1};
     size_t length = klx_quoted_length(quoted);
     klx_str name = klx_str_head(*body, length == KLX_NOT_FOUND ? length : length - 2);
@@ -116,15 +114,14 @@ static void parse_item(klx_str *body, struct klx_trace_line *line)
     *body = klx_str_between(rest.ptr, space);
 }
 
-KLX_NOINLINE static void parse_old(klx_str body, struct klx_trace_line *line)
+KLX_NOINLINE static void parse_old_step(klx_str body, struct klx_trace_line *line)
 {
-    klx_str_cut(&body, '[');
-    klx_str so_far = klx_str_cut(&body, ']');
+    klx_str_cut(&body, ']'); /* the time so far */
     klx_str_cut(&body, '[');
     klx_str own = klx_str_cut(&body, ']');
     line->span.name = klx_str_trim(body);
     if (line->span.name.len)
-        line->duration = line->kind == KLX_TRACE_END ? so_far : own;
+        line->duration = own;
 }
 
 KLX_FLATTEN void klx_trace_line_parse(klx_str body, struct klx_trace_line *line)
@@ -133,9 +130,9 @@ KLX_FLATTEN void klx_trace_line_parse(klx_str body, struct klx_trace_line *line)
     line->span = (struct klx_span){0};
     line->duration = line->when = (klx_str){0};
     line->closes = 0;
-    if (line->kind == KLX_TRACE_OLD_STEP || line->kind == KLX_TRACE_END) {
-        parse_old(body, line);
-    } else if (line->kind != KLX_TRACE_UNKNOWN) {
+    if (line->kind == KLX_TRACE_OLD_STEP) {
+        parse_old_step(body, line);
+    } else if (line->kind != KLX_TRACE_UNKNOWN && line->kind != KLX_TRACE_END) {
         line->span.name = eat_name(&body);
         if (line->kind == KLX_TRACE_HEADER)
             parse_header(&body, line);

@@ -23,9 +23,11 @@ struct klx_trace_line {
 };
 
 enum klx_trace_line_kind klx_trace_line_kind(klx_str body);
+
+/* Of an END, this gives only the kind. */
 void klx_trace_line_parse(klx_str body, struct klx_trace_line *line);
 
-/* The duration of a line of kind KLX_TRACE_END, without parsing the rest. */
+/* The duration of a line of kind KLX_TRACE_END. */
 klx_duration klx_trace_end_total(klx_str body);
 
 /* Negative if it is cut off. */
