@@ -8,13 +8,12 @@ if(CMAKE_SCRIPT_MODE_FILE)
   if(NOT recordings)
     message(FATAL_ERROR "${source}/tests/recordings holds nothing to train on")
   endif()
-  foreach(recording ${recordings})
-    execute_process(COMMAND ${klaxon} scan ${recording} OUTPUT_QUIET ERROR_VARIABLE errors
-                    RESULT_VARIABLE failed)
-    if(failed)
-      message(FATAL_ERROR "Could not train on ${recording}: ${errors}")
-    endif()
-  endforeach()
+  # One run for all, or loading the rules would outweigh reading the logs.
+  execute_process(COMMAND ${klaxon} scan ${recordings} OUTPUT_QUIET ERROR_VARIABLE errors
+                  RESULT_VARIABLE failed)
+  if(failed)
+    message(FATAL_ERROR "Could not train on the recordings: ${errors}")
+  endif()
   return()
 endif()
 
@@ -37,11 +36,14 @@ ExternalProject_Add(
   INSTALL_COMMAND ${CMAKE_COMMAND} -Dklaxon=${instrumented}/klaxon -Dsource=${PROJECT_SOURCE_DIR}
                   -Dprofile=${profile} -P ${CMAKE_CURRENT_LIST_FILE})
 
-# What the recordings never reach, such as `watch`, is optimised as in a plain build.
+# What the recordings never reach, such as `watch`, is optimised as in a plain build. What they
+# reach seldom may fill another cluster's log, so it counts as hot too, and is not made small.
+set(all_is_hot --param=hot-bb-count-ws-permille=1000)
+target_link_options(klaxon PRIVATE ${all_is_hot})
 get_directory_property(targets BUILDSYSTEM_TARGETS)
 list(REMOVE_ITEM targets training)
 foreach(target ${targets})
   add_dependencies(${target} training)
   target_compile_options(${target} PRIVATE -fprofile-use=${profile} -fprofile-partial-training
-                                           -fprofile-prefix-path=${PROJECT_BINARY_DIR})
+                                           -fprofile-prefix-path=${PROJECT_BINARY_DIR} ${all_is_hot})
 endforeach()

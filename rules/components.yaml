@@ -2,12 +2,14 @@
 
 # Sidecars and operators are named after their component, so a name has to match as a whole.
 control_plane:
+  # The usual names stand first, which spares most logs the patterns.
+  - component in ["kube-apiserver", "etcd", "kube-controller-manager", "kube-scheduler", "k3s", "audit"]
   - not component exists # a paste that has shown no sign yet
   - component =~ '(?i)^(kube-?)?(api-?server|scheduler|controller-?manager)([-_]\w*\d)?$'
   - component =~ '^etcd(-(main|events|member|container|manager|server)|[-_]?\w*\d)?$'
   - component =~ '^(k3s|rke2|k0s|microk8s|microshift|kubelite|localkube)(-server)?$'
   - component =~ '(^kine|dqlite|konnectivity-server(-container)?|cloud-controller-manager)$'
-  - component in ["audit", "kube-audit", "klaxon"]
+  - component in ["kube-audit", "klaxon"]
 
 # Where no label or envelope names a log, its first sign does.
 #

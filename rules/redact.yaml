@@ -17,7 +17,7 @@ redact:
   - 'hooks\.slack\.com/\w+/\K[\w/]+'
 
   # A value that is named a credential: in a query or a flag, then in quotes, plain or escaped.
-  - '(?i)(?:password|passwd|token|apikey|api_key|api-key|_secret|-secret|signature|&sig)=\K[^\s&"\\]+'
+  - '(?i)(?:(?:password|passwd|token|apikey|api_key|api-key|_secret|-secret|signature)=|&sig=)\K[^\s&"\\]+'
   - '--(?:password|token) \K[^\s"\\]+'
   - '(?i)(?:password|passwd|token|apikey|api_key|_secret)(?:=|\\*":\s*)(?:"\K(?:[^"\\]++|\\.)++|\\+"\K[^"\\]+)'
 
@@ -29,7 +29,7 @@ redact:
   # The command of an exec: in its URL, in its options, and as the kubelet logs it.
   - '(?:[?&;]|\\u0026)command=\K[^&\s"\\]+'
   - when: '(?i)exec'
-    regex: '(?:"command":\s*|\bcmd=)\[\K(?:"(?:[^"\\]++|\\.)*+"?|[^]"]++)++'
+    regex: '(?:"command":\s*\[|\bcmd=\[)\K(?:"(?:[^"\\]++|\\.)*+"?|[^]"]++)++'
 
   # The body of a Secret: as a JSON value of any depth, as JSON within a string, as Go prints it,
   # and as YAML.

@@ -39,9 +39,7 @@ static bool read_copy(const struct klx_ruleset *rules, struct klx_decoder in, st
     copy->time = klx_get_past(&in, KLX_END_OF_TIME);
     copy->at = klx_get_past(&in, KLX_END_OF_TIME);
     copy->details = in.rest;
-    for (size_t i = 0; !copy->rule && i < rules->rules.count; i++)
-        if (rules->rules.items[i].copy_hash == hash)
-            copy->rule = &rules->rules.items[i];
+    copy->rule = klx_ruleset_rule_of_copy(rules, hash);
     return !in.failed && copy->at >= 0 && copy->rule &&
            has_role(copy->rule, copy->role, copy->condition);
 }

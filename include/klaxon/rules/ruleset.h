@@ -83,6 +83,7 @@ char *klx_ruleset_show(const struct klx_rule_sources *sources, const char *id,
 
 /* NULL, or KLX_NO_TYPE, if there is none. */
 const struct klx_rule *klx_ruleset_rule(const struct klx_ruleset *set, const char *id);
+const struct klx_rule *klx_ruleset_rule_of_copy(const struct klx_ruleset *set, uint64_t copy_hash);
 klx_type_id klx_ruleset_type(const struct klx_ruleset *set, const char *name);
 
 /* Compiles an expression from outside a rule file against the fields of `type`. It lives as long

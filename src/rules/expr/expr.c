@@ -92,7 +92,7 @@ KLX_NOINLINE static bool comparison_holds(const struct klx_expr *expr, struct kl
     if (!value)
         return false;
     if (expr->regex)
-        return klx_regex_test(expr->regex, matcher, value->string) != expr->negated;
+        return klx_regex_matches(expr->regex, matcher, value->string) != expr->negated;
     if (expr->op == KLX_OP_CONTAINS && klx_is_list(event, expr->field->field.slot, *value))
         return list_holds(expr, value->string, event);
     if (!expr->other)

@@ -2,6 +2,7 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <pthread.h>
 
 enum {
     /* An honest regex takes a few steps per byte; this many more are over in a millisecond. */
@@ -11,24 +12,20 @@ enum {
     JIT_STACK_MOST = 1024 * 1024,
     HEAP_KIB = 1024, /* what stands for that stack where there is no JIT */
     TRIAL_RUN = 48,
-    LONGEST_REMEMBERED = 30,
-    ANSWERS = 16,
+};
+
+enum method {
+    UNDECIDED, /* until the regex is first run */
+    MACHINE_CODE,
+    INTERPRETER, /* where the system forbids executable memory */
 };
 
 struct klx_regex {
     pcre2_code *code;
-    bool is_compiled; /* to machine code */
-    size_t number;    /* from 0, in its store */
+    _Atomic enum method method;
     klx_str pattern;
     const char *place;
     struct klx_regex *older;
-};
-
-struct answer {
-    const struct klx_regex *regex;
-    bool matches;
-    uint8_t length;
-    char subject[LONGEST_REMEMBERED];
 };
 
 struct klx_matcher {
@@ -39,7 +36,6 @@ struct klx_matcher {
     uint32_t groups_set;
     uint64_t cutoffs;
     const char *last_cutoff;
-    struct answer answers[ANSWERS];
 };
 
 struct klx_matcher *klx_matcher_new(void)
@@ -85,12 +81,31 @@ uint64_t klx_matcher_cutoffs(const struct klx_matcher *matcher, const char **las
     return matcher->cutoffs;
 }
 
+/* Most regexes wait behind a literal that never comes, so each gets its machine code when it is
+ * first run. That changes PCRE2's copy of it, which threads share. */
+KLX_NOINLINE static enum method decide_method(struct klx_regex *regex)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    if (regex->method == UNDECIDED) {
+        size_t size = 0;
+        pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE);
+        pcre2_pattern_info(regex->code, PCRE2_INFO_JITSIZE, &size);
+        regex->method = size ? MACHINE_CODE : INTERPRETER;
+    }
+    pthread_mutex_unlock(&lock);
+    return regex->method;
+}
+
 static enum klx_regex_result run(const struct klx_regex *regex, struct klx_matcher *matcher,
                                  klx_str subject, size_t from)
 {
+    enum method method = regex->method;
+    if (method == UNDECIDED)
+        method = decide_method((struct klx_regex *)regex);
     size_t steps = SPARE_STEPS + STEPS_PER_BYTE * subject.len;
     pcre2_set_match_limit(matcher->context, (uint32_t)KLX_MIN(steps, UINT32_MAX));
-    int result = (regex->is_compiled ? pcre2_jit_match : pcre2_match)(
+    int result = (method == MACHINE_CODE ? pcre2_jit_match : pcre2_match)(
         regex->code, (PCRE2_SPTR)(subject.len ? subject.ptr : ""), subject.len, from, 0,
         matcher->data, matcher->context);
     if (result == PCRE2_ERROR_NOMEMORY)
@@ -108,21 +123,6 @@ static enum klx_regex_result run(const struct klx_regex *regex, struct klx_match
 bool klx_regex_matches(const struct klx_regex *regex, struct klx_matcher *matcher, klx_str subject)
 {
     return run(regex, matcher, subject, 0) == KLX_MATCH;
-}
-
-bool klx_regex_test(const struct klx_regex *regex, struct klx_matcher *matcher, klx_str subject)
-{
-    if (!subject.len || subject.len > LONGEST_REMEMBERED)
-        return klx_regex_matches(regex, matcher, subject);
-    struct answer *last = &matcher->answers[regex->number % ANSWERS];
-    if (last->regex != regex || !klx_str_equal(subject, (klx_str){last->subject, last->length})) {
-        enum klx_regex_result result = run(regex, matcher, subject, 0);
-        *last = (struct answer){.regex = result == KLX_CUT_OFF ? NULL : regex,
-                                .matches = result == KLX_MATCH,
-                                .length = (uint8_t)subject.len};
-        memcpy(last->subject, subject.ptr, subject.len);
-    }
-    return last->matches;
 }
 
 enum klx_regex_result klx_regex_find(const struct klx_regex *regex, struct klx_matcher *matcher,
@@ -259,18 +259,12 @@ const struct klx_regex *klx_regex_compile(const struct klx_env *env, klx_str pat
                klx_snippet_position(snippet, offset + (verbatim ? error_offset : 0)), error);
         return NULL;
     }
-    /* Where the system forbids executable memory this fails, and the interpreter serves. */
-    size_t machine_code = 0;
-    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
-    pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &machine_code);
 
     /* The exact place takes a walk through the snippet, which only a diagnostic is worth. */
     struct klx_position at = snippet->node ? klx_yaml_position(snippet->node) : snippet->start;
     struct klx_regex *regex = klx_arena_alloc(&store->arena, 1, sizeof *regex);
     *regex = (struct klx_regex){
         .code = code,
-        .is_compiled = machine_code > 0,
-        .number = store->regexes ? store->regexes->number + 1 : 0,
         .pattern = pattern,
         .place = klx_arena_format(&store->arena, "%s:%u", at.file ? at.file : "klaxon", at.line),
         .older = store->regexes,

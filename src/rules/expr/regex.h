@@ -17,10 +17,6 @@ const struct klx_regex *klx_regex_compile(const struct klx_env *env, klx_str pat
 
 void klx_regex_free_all(struct klx_regex *newest);
 
-/* As klx_regex_matches(), without groups. Rules ask about the same component's name for record
- * after record, so the last answer for a short subject is remembered. */
-bool klx_regex_test(const struct klx_regex *regex, struct klx_matcher *matcher, klx_str subject);
-
 klx_str klx_regex_pattern(const struct klx_regex *regex);
 
 /* The names of the groups, in the order in which they are written. */

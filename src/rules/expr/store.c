@@ -24,6 +24,7 @@ void klx_rule_store_free(struct klx_rule_store *store)
     klx_regex_free_all(store->regexes);
     klx_map_free(&store->pack_regexes, NULL);
     klx_map_free(&store->file_names, NULL);
+    klx_map_free(&store->rules_by_copy_hash, NULL);
     free(store->compared_series.items);
     klx_arena_free(&store->arena);
 }

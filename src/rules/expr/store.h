@@ -19,6 +19,7 @@ struct klx_rule_store {
     struct klx_regex *regexes;   /* the newest; each points to the one before */
     struct klx_map pack_regexes; /* by pattern, since the pack uses some in many places */
     struct klx_map file_names;
+    struct klx_map rules_by_copy_hash;
     KLX_VEC(const char *) compared_series; /* those in fields such as `percent_of.NAME` */
     size_t expanded; /* bytes that parameters have added to expressions and templates */
 };

@@ -18,6 +18,7 @@ struct klx_dispatch {
     const struct type_listeners *by_type;
     klx_str component;                      /* empty in the table that serves any */
     const struct klx_prefilter *log_filter; /* without the signs of that component */
+    const bool *names_another;              /* by type: it may lead to a sign of another */
     const struct klx_dispatch *next;
 };
 
@@ -75,13 +76,36 @@ static void enlist_all(listener_vec *by_type, struct klx_arena *arena,
     }
 }
 
+static bool may_name_another(const struct klx_dispatch *dispatch, struct klx_listeners listeners)
+{
+    KLX_EACH (listener, listeners)
+        if ((*listener)->role == KLX_ROLE_DEFINITION &&
+            dispatch->names_another[(*listener)->definition->type] &&
+            !klx_is_sign_of(*listener, dispatch->component))
+            return true;
+    return false;
+}
+
 /* A dispatch table like `general`, less the signs of `component` in `log` events. */
-static struct klx_dispatch *narrowed(const struct klx_dispatch *general, struct klx_arena *arena,
+static struct klx_dispatch *narrowed(const struct klx_ruleset *set,
+                                     const struct klx_dispatch *general, struct klx_arena *arena,
                                      klx_str component)
 {
+    bool *names_another = klx_arena_alloc(arena, set->types.count, sizeof *names_another);
     struct klx_dispatch dispatch = {
-        general->by_type, component,
-        klx_prefilter_without_signs(general->log_filter, arena, component), general->next};
+        .by_type = general->by_type,
+        .component = component,
+        .log_filter = klx_prefilter_without_signs(general->log_filter, arena, component),
+        .names_another = names_another,
+        .next = general->next,
+    };
+    names_another[set->meanings[KLX_MEANS_COMPONENT].type] = true;
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (klx_type_id type = 0; type < set->types.count; type++)
+            if (!names_another[type] && may_name_another(&dispatch, general->by_type[type].all))
+                names_another[type] = grew = true;
+    }
     return klx_arena_copy(arena, &dispatch, 1, sizeof dispatch);
 }
 
@@ -111,7 +135,7 @@ const struct klx_dispatch *klx_dispatch_build(const struct klx_ruleset *set,
     KLX_EACH (listener, by_type[KLX_TYPE_LOG].all) {
         klx_str component = (*listener)->sign_of;
         if (component.len && find(general, component) == general && components++ < MOST_COMPONENTS)
-            general->next = narrowed(general, arena, component);
+            general->next = narrowed(set, general, arena, component);
     }
     return general;
 }
@@ -145,9 +169,8 @@ struct klx_listeners klx_listeners_of(const struct klx_dispatch *dispatch,
     struct klx_listeners listeners = klx_prefilter_pick(
         is_log ? dispatch->log_filter : dispatch->by_type[event->type].filter, matcher, event);
 
-    /* A definition may lead to a sign of another component, over which an earlier sign would win.
-     */
-    bool derives = listeners.count && listeners.items[0]->role == KLX_ROLE_DEFINITION;
-    return derives && is_log && dispatch->component.len ? pick_from_all(dispatch, matcher, event)
-                                                        : listeners;
+    /* A sign that was left out could win over that of another component. */
+    if (is_log && dispatch->component.len && may_name_another(dispatch, listeners))
+        return pick_from_all(dispatch, matcher, event);
+    return listeners;
 }

@@ -16,12 +16,18 @@ static struct klx_needles needles_in_literal(struct klx_needle_search *search,
     return klx_needles_in_text(search, field, literal);
 }
 
+/* The engine may change these two between finding the listeners and asking them. */
+static bool is_settled(klx_field field)
+{
+    return field.slot != KLX_F_COMPONENT && field.slot != KLX_F_PHASE;
+}
+
 static struct klx_needles needles_in_expr(struct klx_needle_search *search,
                                           const struct klx_expr *expr)
 {
     struct klx_needles best = none;
     struct klx_alternatives alternatives = {0};
-    if (!expr || expr->negated)
+    if (!expr || expr->negated || (expr->field && !is_settled(expr->field->field)))
         return none;
     switch (expr->op) {
     case KLX_OP_AND:
@@ -55,8 +61,10 @@ struct klx_needles klx_needles_of(struct klx_needle_search *search,
     struct klx_needles needles = needles_in_expr(search, listener->where);
     if (listener->role == KLX_ROLE_DEFINITION && listener->definition->mapping->extractions.count) {
         const struct klx_extraction *first = listener->definition->mapping->extractions.items;
-        needles = klx_needles_of_both(
-            needles, klx_needles_in_regex(search, first->subject, klx_regex_pattern(first->regex)));
+        if (is_settled(first->subject))
+            needles =
+                klx_needles_of_both(needles, klx_needles_in_regex(search, first->subject,
+                                                                  klx_regex_pattern(first->regex)));
     }
     KLX_EACH (needle, needles) {
         size_t *takers = klx_map_get(&search->taken, needle->literal);

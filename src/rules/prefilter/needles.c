@@ -65,9 +65,6 @@ static bool is_logged_as_it_is(char c)
 struct klx_needles klx_needles_in_text(struct klx_needle_search *search, klx_field field,
                                        klx_str text)
 {
-    /* The engine may change these two between finding the listeners and asking them. */
-    if (field.slot == KLX_F_COMPONENT || field.slot == KLX_F_PHASE)
-        return none;
     bool for_attr = field.slot == KLX_F_ATTRS;
     /* A list's items may have escapes in it. */
     if (search->type != KLX_TYPE_LOG && klx_may_be_list(field.slot))

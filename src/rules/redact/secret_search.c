@@ -11,17 +11,23 @@ struct klx_secret_search {
     const struct klx_multi_search *literals; /* tagged with their pattern's index */
 };
 
+static struct klx_needles needles_in(struct klx_arena *arena, const struct klx_regex *regex)
+{
+    struct klx_needle_search search = {.arena = arena, .type = KLX_TYPE_LOG};
+    return regex ? klx_needles_in_regex(&search, (klx_field){.slot = KLX_F_RAW},
+                                        klx_regex_pattern(regex))
+                 : (struct klx_needles){0};
+}
+
 const struct klx_secret_search *klx_secret_search_build(struct klx_arena *arena,
                                                         const struct klx_secret_pattern *patterns,
                                                         size_t count)
 {
     bool *without_literal = klx_arena_alloc(arena, count, sizeof *without_literal);
-    struct klx_needle_search needle_search = {.arena = arena, .type = KLX_TYPE_LOG};
     KLX_VEC(struct klx_search_literal) literals = {0};
     for (size_t i = 0; i < count; i++) {
-        const struct klx_regex *first = patterns[i].when ? patterns[i].when : patterns[i].regex;
-        struct klx_needles needles = klx_needles_in_regex(
-            &needle_search, (klx_field){.slot = KLX_F_RAW}, klx_regex_pattern(first));
+        struct klx_needles needles = klx_needles_of_both(needles_in(arena, patterns[i].when),
+                                                         needles_in(arena, patterns[i].regex));
         without_literal[i] = !needles.count;
         KLX_EACH (needle, needles)
             KLX_PUSH(literals, (struct klx_search_literal){needle->literal, i});
