@@ -74,19 +74,33 @@ static void keep_example(char **example, struct klx_event *event)
             klx_str_dup(klx_utf8_head(klx_event_get(event, KLX_F_RAW).string, LONGEST_EXAMPLE));
 }
 
+static void reject(struct klx_clause_count *clause, struct klx_event *event)
+{
+    clause->rejected++;
+    keep_example(&clause->example, event);
+}
+
+/* `logs` counts as a last clause, from the first event that it rejects. */
 static void count_event(struct klx_selector_counts *counts, struct klx_selector selector,
-                        struct klx_matcher *matcher, struct klx_event *event)
+                        const struct klx_expr *logs, struct klx_matcher *matcher,
+                        struct klx_event *event)
 {
     if (event->type != selector.type)
         return;
     counts->events++;
     klx_matcher_reset(matcher);
-    for (size_t i = 0; i < counts->clauses.count; i++) {
+    size_t clauses = klx_expr_clause_count(selector.where);
+    for (size_t i = 0; i < clauses; i++) {
         if (!klx_expr_holds(klx_expr_clause(selector.where, i), matcher, event)) {
-            counts->clauses.items[i].rejected++;
-            keep_example(&counts->clauses.items[i].example, event);
+            reject(&counts->clauses.items[i], event);
             return;
         }
+    }
+    if (!klx_expr_holds(logs, matcher, event)) {
+        if (counts->clauses.count == clauses)
+            KLX_PUSH(counts->clauses, (struct klx_clause_count){.text = klx_expr_text(logs)});
+        reject(&counts->clauses.items[clauses], event);
+        return;
     }
     counts->passed++;
     keep_example(&counts->example, event);
@@ -98,9 +112,10 @@ static void see_event(void *context, struct klx_event *event)
     KLX_EACH (entry, funnels->entries) {
         const struct klx_type *type = &funnels->rules->types.items[entry->rule->match.type];
         for (size_t i = 0; i < type->definitions.count; i++)
-            count_event(&entry->funnel.definitions.items[i], type->definitions.items[i]->from,
+            count_event(&entry->funnel.definitions.items[i], type->definitions.items[i]->from, NULL,
                         funnels->matcher, event);
-        count_event(&entry->funnel.rule, entry->rule->match, funnels->matcher, event);
+        count_event(&entry->funnel.rule, entry->rule->match, entry->rule->logs, funnels->matcher,
+                    event);
     }
 }
 
@@ -112,7 +127,7 @@ static void see_dropped(void *context, const struct klx_rule *rule,
         if (entry->rule != rule)
             continue;
         entry->funnel.dropped++;
-        entry->funnel.dropped_by.key = by->kind == KLX_GIVEN ? "given" : "unless";
+        entry->funnel.dropped_by.key = by->key;
         entry->funnel.dropped_by.type = funnels->rules->types.items[by->selector.type].name;
     }
 }

@@ -85,7 +85,7 @@ static bool other_clauses_hold(const struct limit *limit, struct klx_matcher *ma
     for (size_t i = 0; i < klx_expr_clause_count(where); i++)
         if (i != limit->clause && !klx_expr_holds(klx_expr_clause(where, i), matcher, event))
             return false;
-    return true;
+    return klx_expr_holds(limit->rule->logs, matcher, event);
 }
 
 bool klx_near_miss_tracker_needs(const struct klx_near_miss_tracker *tracker, klx_type_id type)

@@ -67,7 +67,7 @@ static void replay_input(struct work *work, size_t index)
         klx_origin_idle(origin, 0);
         struct klx_input_summary *summary = &tasks[i].summary;
         *summary = klx_input_reader_summary(&reader, origin);
-        if (!klx_pass_wanted(&work->passes[i], input, summary))
+        if (!klx_is_worth_warnings(&work->passes[i], input, summary))
             while (summary->warnings.count)
                 free(summary->warnings.items[--summary->warnings.count]);
 
@@ -163,7 +163,7 @@ static void choose_inputs(struct work *work)
     KLX_EACH (input, *work->found) {
         bool wanted = work->replay->component != NULL;
         for (size_t i = 0; i < work->pass_count && !wanted; i++)
-            wanted = klx_pass_wants(&work->passes[i], input);
+            wanted = klx_is_worth_reading(&work->passes[i], input);
         if (wanted) {
             KLX_PUSH(work->inputs, input);
             continue;

@@ -21,14 +21,14 @@ static bool some_rule_sees(const struct klx_ruleset *rules, const char *componen
     return sees;
 }
 
-bool klx_pass_wants(const struct klx_pass *pass, const struct klx_input *input)
+bool klx_is_worth_reading(const struct klx_pass *pass, const struct klx_input *input)
 {
     return input->named || !input->is_of_one_component || pass->observer.event ||
            some_rule_sees(pass->rules, klx_labels_get(&input->labels, "component"));
 }
 
-bool klx_pass_wanted(const struct klx_pass *pass, const struct klx_input *input,
-                     const struct klx_input_summary *summary)
+bool klx_is_worth_warnings(const struct klx_pass *pass, const struct klx_input *input,
+                           const struct klx_input_summary *summary)
 {
     if (input->named || pass->observer.event || !summary->component)
         return true;

@@ -4,8 +4,8 @@
 #include "klaxon/analysis/replay.h"
 
 /* False if reading `input` could change nothing that `pass` finds. */
-bool klx_pass_wants(const struct klx_pass *pass, const struct klx_input *input);
+bool klx_is_worth_reading(const struct klx_pass *pass, const struct klx_input *input);
 
-/* The same question once it has been read, for an input whose path did not tell. */
-bool klx_pass_wanted(const struct klx_pass *pass, const struct klx_input *input,
-                     const struct klx_input_summary *summary);
+/* False for an input whose path did not tell, but which turned out to be as useless to `pass`. */
+bool klx_is_worth_warnings(const struct klx_pass *pass, const struct klx_input *input,
+                           const struct klx_input_summary *summary);

@@ -114,8 +114,7 @@ static enum cli_status answer(const struct cli_args *args, struct printer *print
 
 static enum cli_status run(const struct cli_args *args)
 {
-    struct klx_rule_sources sources = cli_rule_sources(args);
-    sources.only_logs = true;
+    struct klx_rule_sources sources = cli_replay_sources(args);
     struct klx_ruleset *rules = cli_load_rules(&sources);
     if (!rules)
         return CLI_TROUBLE;

@@ -24,16 +24,21 @@ static void add_funnel(struct klx_buf *out, const struct klx_rule *rule,
     klx_report_funnel(out, rule, funnel, findings, cli_terminal(STDOUT_FILENO));
 }
 
-/* The rule that was asked for by id comes last, so that the output ends with its verdict. */
-static void print_funnels(const struct klx_funnels *funnels, const char *name,
-                          const struct klx_findings *findings)
+/* The rule that was asked for by id comes last, so that the output ends with its verdict. Beside
+ * it, those that wait for a probe or a scrape would only say that a log is none. */
+static void print_funnels(const struct klx_ruleset *rules, const struct klx_funnels *funnels,
+                          const char *name, const struct klx_findings *findings)
 {
     struct klx_buf text = {0};
     const struct klx_rule *rule;
     const struct klx_funnel *funnel;
-    for (size_t i = 0; (funnel = klx_funnel_at(funnels, i, &rule)); i++)
-        if (strcmp(rule->id, name) != 0)
+    bool has_id = klx_ruleset_rule(rules, name) != NULL;
+    for (size_t i = 0; (funnel = klx_funnel_at(funnels, i, &rule)); i++) {
+        bool is_moot = has_id && !funnel->rule.events &&
+                       !klx_type_is_of_logs(&rules->types.items[rule->match.type]);
+        if (strcmp(rule->id, name) != 0 && !is_moot)
             add_funnel(&text, rule, funnel, findings);
+    }
     for (size_t i = 0; (funnel = klx_funnel_at(funnels, i, &rule)); i++)
         if (strcmp(rule->id, name) == 0)
             add_funnel(&text, rule, funnel, findings);
@@ -43,8 +48,7 @@ static void print_funnels(const struct klx_funnels *funnels, const char *name,
 
 static enum cli_status run(const struct cli_args *args)
 {
-    struct klx_rule_sources sources = cli_rule_sources(args);
-    sources.only_logs = true;
+    struct klx_rule_sources sources = cli_replay_sources(args);
     struct klx_ruleset *rules = cli_load_rules(&sources);
     if (!rules)
         return CLI_TROUBLE;
@@ -57,7 +61,7 @@ static enum cli_status run(const struct cli_args *args)
     enum cli_status status = klx_funnel_at(funnels, 0, &first) ? cli_replay(args, paths, &pass, 1)
                                                                : unknown_rule(args, rules, name);
     if (cli_read_anything(&pass.findings))
-        print_funnels(funnels, name, &pass.findings);
+        print_funnels(rules, funnels, name, &pass.findings);
 
     klx_findings_free(&pass.findings);
     klx_funnels_free(funnels);

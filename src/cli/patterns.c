@@ -51,8 +51,7 @@ static enum cli_status run(const struct cli_args *args)
     size_t top = cli_wants_json(args) ? SIZE_MAX : SCREENFUL;
     if (!cli_read_top(args, &top))
         return CLI_TROUBLE;
-    struct klx_rule_sources sources = cli_rule_sources(args);
-    sources.only_logs = true;
+    struct klx_rule_sources sources = cli_replay_sources(args);
     struct klx_ruleset *rules = cli_load_rules(&sources);
     if (!rules)
         return CLI_TROUBLE;

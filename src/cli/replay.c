@@ -103,6 +103,13 @@ static bool parse_flags(const struct cli_args *args, struct klx_replay *replay)
     return true;
 }
 
+struct klx_rule_sources cli_replay_sources(const struct cli_args *args)
+{
+    struct klx_rule_sources sources = cli_rule_sources(args);
+    sources.only_logs = true;
+    return sources;
+}
+
 bool cli_read_anything(const struct klx_findings *findings)
 {
     KLX_EACH (summary, findings->inputs)

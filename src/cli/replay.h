@@ -4,6 +4,9 @@
 #include "cli.h"
 #include "klaxon/analysis/event_merge.h"
 
+/* The rules that `args` name, for a replay: it has no probes or scrapes. */
+struct klx_rule_sources cli_replay_sources(const struct cli_args *args);
+
 /* Reads `paths` as the flags in `args` say, with a progress bar where that helps, and fills in each
  * pass's findings. Prints what went wrong, and then returns CLI_TROUBLE; the findings still hold
  * whatever could be read. */

@@ -47,12 +47,12 @@ const struct cli_command cli_rules = {
     .description =
         "Lists the rules with their parameters, and the event types with their fields.\n"
         "With --show it prints one rule as a file to start from, with overrides and --set\n"
-        "worked in.",
+        "worked in; or the definitions of one event type.",
     .examples = "klaxon rules\n"
                 "klaxon rules --show WebhookFailingOpen > mine.yaml",
     .flags =
         (const struct cli_flag[]){
-            {"show", "RULE", "print the rule with this id as YAML", false},
+            {"show", "RULE", "print the rule with this id, or this event type, as YAML", false},
             CLI_FORMAT_FLAG,
             {0},
         },

@@ -121,12 +121,11 @@ static enum cli_status run(const struct cli_args *args)
 {
     if (cli_value(args, "incidents") && cli_value(args, "alerts"))
         return cli_usage_error(args, "give --incidents or --alerts, not both");
-    struct klx_rule_sources sources = cli_rule_sources(args);
-    sources.only_logs = true;
+    struct klx_rule_sources sources = cli_replay_sources(args);
     struct cli_strings old_paths = cli_values(args, "compare");
     struct klx_rule_sources old_sources = {
         .no_builtin_rules = sources.no_builtin_rules,
-        .only_logs = true,
+        .only_logs = sources.only_logs,
         .paths = {old_paths.items, old_paths.count},
     };
     struct klx_ruleset *new = cli_load_rules(&sources);

@@ -67,6 +67,7 @@ static void compact(struct klx_copies *copies)
         return;
     memmove(copies->queue.data, rest.ptr, rest.len);
     klx_buf_rewind(&copies->queue, rest.len);
+    copies->second -= copies->head;
     copies->head = 0;
 }
 
@@ -90,8 +91,7 @@ void klx_copies_add(struct klx_copies *copies, const struct klx_copy *copy, stru
                     const struct klx_process_state *process, struct klx_redactor *redactor)
 {
     struct klx_buf *out = &copies->queue;
-    const char *before = out->len ? out->data : NULL;
-    size_t head = copies->head;
+    bool is_first = !out->len;
     compact(copies);
     size_t whole = klx_open_section(out);
     klx_put_uint(out, copy->rule->copy_hash);
@@ -106,8 +106,10 @@ void klx_copies_add(struct klx_copies *copies, const struct klx_copy *copy, stru
     klx_close_section(out, section);
     put_values(out, copy, event, redactor);
     klx_close_section(out, whole);
-    if (!before || before != out->data || copies->head != head)
-        find_oldest(copies); /* it is the first, or the queue has moved */
+    if (is_first)
+        find_oldest(copies);
+    /* The queue may have moved. */
+    copies->oldest.details.ptr = out->data + copies->second - copies->oldest.details.len;
 }
 
 const struct klx_copy *klx_copies_next(const struct klx_copies *copies)

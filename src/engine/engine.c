@@ -165,7 +165,8 @@ static bool tell_matches(struct klx_engine *engine, bool fallback)
             if ((*listener)->role != KLX_ROLE_MATCH)
                 continue;
             const struct klx_rule *rule = (*listener)->rule;
-            if (rule->fallback != fallback || !wants(engine, *listener, routed->event))
+            if (rule->fallback != fallback || !wants(engine, *listener, routed->event) ||
+                !klx_expr_holds(rule->logs, engine->deriver.matcher, routed->event))
                 continue;
             tell_rule(engine, *listener, routed->event);
             explained |= !rule->trigger.kind->learns;

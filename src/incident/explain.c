@@ -154,7 +154,7 @@ static struct klx_member *best_explanation(struct index *index, const struct klx
     struct explanation best = {0};
     KLX_EACH (cause, index->causes) {
         KLX_EACH (symptom, (*cause)->explains) {
-            if (!klx_alert_matches(&symptom->match, &member->alert->labels))
+            if (!klx_alert_matches(symptom->match, &member->alert->labels))
                 continue;
             const struct candidates *candidates =
                 klx_map_get(&index->by_key, key_of(index, *cause, member->alert));

@@ -107,11 +107,11 @@ static void add_inhibitions(family_vec *sources, const struct klx_ruleset *rules
     struct klx_buf rest = {0};
     family_vec targets = {0};
     KLX_EACH (symptom, cause->explains) {
-        if (!can_be_hidden(rules, symptom->match.alert, tier->severity))
+        if (!can_be_hidden(rules, symptom->match->alert, tier->severity))
             continue;
         klx_buf_rewind(&rest, 0);
-        add_label_matchers(&rest, &symptom->match);
-        join_family(&targets, symptom->match.alert, &rest, arena);
+        add_label_matchers(&rest, symptom->match);
+        join_family(&targets, symptom->match->alert, &rest, arena);
     }
     KLX_EACH (target, targets) {
         klx_sort(target->names.items, target->names.count, sizeof(char *), klx_compare_texts);

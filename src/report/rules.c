@@ -175,6 +175,7 @@ static void write_rule(struct klx_buf *out, const struct klx_ruleset *set,
     klx_json_add(json, "event", klx_json_text(set->types.items[rule->match.type].name));
     klx_json_add(json, "where",
                  klx_json_text(rule->match.where ? klx_expr_text(rule->match.where) : NULL));
+    klx_json_add(json, "logs", klx_json_text(rule->logs ? klx_expr_text(rule->logs) : NULL));
     cJSON *by = klx_json_add(json, "by", cJSON_CreateArray());
     KLX_EACH (field, rule->by)
         klx_json_append(by, klx_json_text(field->name));

@@ -118,6 +118,18 @@ def test_explain_says_how_near_a_threshold_was(klaxon):
     assert output.endswith("got past `duration > 1s`; the nearest had 669ms.\n")
 
 
+def test_explain_leaves_out_what_cannot_bear_on_the_log(klaxon):
+    output = klaxon.run("explain", "EtcdTransactionSlow", "-", stdin=transaction(0, 1200)).stdout
+    assert "EtcdTransactionSlowSustained" in output
+    assert "InMetrics" not in output and "control_plane" not in output
+
+
+def test_explain_says_that_a_log_is_not_of_the_control_plane(klaxon):
+    log = klaxon.write("pods/shop_batch-x_0a0a/batch/0.log", failing_open(0))
+    output = " ".join(klaxon.run("explain", "WebhookFailingOpen", log).stdout.split())
+    assert output.endswith("no webhook_failure event got past `control_plane`.")
+
+
 @pytest.mark.parametrize("rule", ["ErrorRateSurge", "NewErrorPattern"])
 def test_explain_says_when_a_log_is_too_short_to_learn_from(klaxon, rule):
     log = "".join(failure(second) for second in range(100))

@@ -42,6 +42,20 @@ def test_without_builtin_rules_the_event_types_stay(klaxon):
     assert {line["event"]: line for line in lines}["etcd_txn"]["fields"]["duration"] == "duration"
 
 
+def test_an_event_type_is_shown_by_its_definitions(klaxon):
+    shown = klaxon.run("rules", "--show", "webhook_failure").stdout
+    copy = klaxon.write("copy.yaml", shown.replace("event: webhook_failure", "event: hook_down"))
+    line = "W0422 06:00:00.000000 1 dispatcher.go:210] Failed calling webhook, failing open a.b: EOF\n"
+    events = klaxon.json("events", "--rules", copy, "--event", "hook_down", "-", stdin=line)
+    assert [event["webhook"] for event in events] == ["a.b"]
+
+
+def test_whose_logs_a_rule_sees_is_listed_apart_from_its_where(klaxon):
+    rules = {line["rule"]: line for line in klaxon.json("rules") if "rule" in line}
+    slow = rules["EtcdTransactionSlow"]
+    assert (slow["where"], slow["logs"]) == ("duration > 1s", "control_plane")
+
+
 def test_a_shown_rule_stands_alone_with_its_overrides_worked_in(klaxon):
     flags = ["--rules", klaxon.write("mine.yaml", MINE), "--set", "PaymentLarge.shops=c,d"]
     shown = klaxon.write("shown.yaml", klaxon.run("rules", "--show", "PaymentLarge", *flags).stdout)
@@ -57,7 +71,13 @@ def test_every_builtin_rule_loads_again_as_it_is_shown(klaxon):
     builtin = rules_of(klaxon)
     shown = "---\n".join(klaxon.run("rules", "--show", rule).stdout for rule in builtin)
     path = klaxon.write("shown.yaml", shown)
-    assert rules_of(klaxon, "--no-builtin-rules", "--rules", path) == builtin
+    loaded = rules_of(klaxon, "--no-builtin-rules", "--rules", path)
+    spelled_out = loaded["EtcdTransactionSlow"]["logs"]
+    assert '"kube-apiserver"' in spelled_out
+    for rule in builtin.values():
+        if rule["logs"] == "control_plane":
+            rule["logs"] = spelled_out
+    assert loaded == builtin
 
 
 def test_a_rule_replaces_the_builtin_one_of_its_id(klaxon):

@@ -16,7 +16,7 @@ struct klx_alert_matcher {
 };
 
 struct klx_symptom {
-    struct klx_alert_matcher match;
+    const struct klx_alert_matcher *match;
     unsigned distance; /* 1 if the cause names it, 2 if one of those explains it, and so on */
 };
 

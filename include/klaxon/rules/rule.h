@@ -59,6 +59,7 @@ enum klx_condition_kind {
 /* Events of another type that bear on a rule. */
 struct klx_rule_condition {
     enum klx_condition_kind kind;
+    const char *key; /* the kind, as a rule file spells it */
     struct klx_selector selector;
     enum klx_scope scope;
     bool elsewhere; /* only on another node than the match */
@@ -77,7 +78,7 @@ struct klx_rule {
     bool follows_pack; /* that, or it rests on a built-in event: an upgrade may change it */
 
     const struct klx_expr *logs; /* over `component` alone: whose logs it sees; NULL for all */
-    struct klx_selector match;   /* `logs` and each `except` are further clauses of its `where` */
+    struct klx_selector match;   /* each `except` is a further clause of its `where` */
     bool fallback; /* it takes only records that no rule which knows their meaning has matched */
     KLX_LIST(struct klx_named_field) by;
     const struct klx_named_field *weight; /* how many events each stands for; NULL for one */

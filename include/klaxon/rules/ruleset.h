@@ -9,12 +9,22 @@ struct klx_type {
     const char *name;
     const char *help; /* or NULL */
     bool has_attrs;
-    bool only_of_scrapes;                    /* `metric`, or derived from nothing else */
+    unsigned origins; /* that can have it: a bit each at KLX_TYPE_LOG, KLX_TYPE_PROBE and so on */
     KLX_LIST(struct klx_named_field) fields; /* inherited ones included, `attrs.*` not */
     /* Read as fields where it has none of the name. They are the same in every type. */
     KLX_LIST(struct klx_named_field) origin_labels;
     KLX_LIST(const struct klx_definition *) definitions; /* none for a base type */
 };
+
+static inline bool klx_type_is_of_logs(const struct klx_type *type)
+{
+    return type->origins & 1U << KLX_TYPE_LOG;
+}
+
+static inline bool klx_type_is_only_of_scrapes(const struct klx_type *type)
+{
+    return type->origins == 1U << KLX_TYPE_METRIC;
+}
 
 #define KLX_NO_TYPE UINT32_MAX
 
@@ -77,7 +87,8 @@ struct klx_ruleset *klx_ruleset_load(const struct klx_rule_sources *sources,
 void klx_ruleset_free(struct klx_ruleset *set);
 
 /* Loads the same way and returns, on the heap, a rule file that holds rule `id` as it is in force,
- * with the definitions and the signal that it needs, unless built in. NULL after a mistake. */
+ * with the definitions and the signal that it needs, unless built in. For the name of a derived
+ * type, it holds that type's definitions. NULL after a mistake. */
 char *klx_ruleset_show(const struct klx_rule_sources *sources, const char *id,
                        struct klx_diagnostics *diagnostics);
 

@@ -11,6 +11,7 @@ void klx_poll_send_outcome(const struct klx_source *source, struct klx_input_sin
                            enum klx_source_state state, const char *text)
 {
     bool ok = state == KLX_SOURCE_READING;
+    /* The path of a file that failed begins with that of its source. */
     bool is_named = klx_str_starts(klx_str_of(text), klx_str_of(source->name));
     char *why = ok ? NULL : is_named ? klx_strdup(text) : klx_format("%s: %s", source->name, text);
     klx_input_send(sink, (struct klx_input_message){KLX_SOURCE_POLLED, source->name,

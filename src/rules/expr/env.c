@@ -79,7 +79,8 @@ bool klx_env_field(const struct klx_lexer *lexer, struct klx_named_field *field)
         *field = attr_field(env->store, token);
         return true;
     }
-    if (env->type && env->type->only_of_scrapes && comparison_field(env->store, token, field))
+    if (env->type && klx_type_is_only_of_scrapes(env->type) &&
+        comparison_field(env->store, token, field))
         return true;
     const struct klx_named_field *found = env->type ? klx_type_field(env->type, token->text) : NULL;
     if (found) {

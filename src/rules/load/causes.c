@@ -112,11 +112,13 @@ static void read_entry(struct graph *graph, const struct klx_yaml_node *node)
     KLX_VEC(struct klx_symptom) explains = {0};
     struct klx_yaml_nodes symptoms = klx_yaml_one_or_list(klx_yaml_get(node, "explains"));
     KLX_EACH (each, symptoms) {
-        struct klx_symptom symptom = {read_matcher(graph, each), 1};
+        struct klx_alert_matcher match = read_matcher(graph, each);
         if (++graph->symptoms == MOST_SYMPTOMS + 1)
             klx_yaml_fail(each, "`causes` may name at most %d symptoms in all", MOST_SYMPTOMS);
-        if (symptom.match.alert && graph->symptoms <= MOST_SYMPTOMS)
-            KLX_PUSH(explains, symptom);
+        if (match.alert && graph->symptoms <= MOST_SYMPTOMS)
+            KLX_PUSH(explains,
+                     (struct klx_symptom){
+                         klx_arena_copy(&loader->store->arena, &match, 1, sizeof match), 1});
     }
     KLX_KEEP(&loader->scratch, cause.explains, explains);
     if (!cause.match.alert || !cause.explains.count)
@@ -152,7 +154,7 @@ static bool exclude_each_other(const struct klx_label_matcher *a, const struct k
 /* Whether an alert that is this symptom can be that entry's cause, whose name it has. */
 static bool leads_to(const struct klx_symptom *symptom, const struct declared *entry)
 {
-    KLX_EACH (a, symptom->match.labels)
+    KLX_EACH (a, symptom->match->labels)
         KLX_EACH (b, entry->cause.match.labels)
             if (exclude_each_other(a, b))
                 return false;
@@ -161,7 +163,7 @@ static bool leads_to(const struct klx_symptom *symptom, const struct declared *e
 
 static struct declared *first_named(const struct graph *graph, const struct klx_symptom *symptom)
 {
-    return klx_map_get(&graph->by_alert, klx_str_of(symptom->match.alert));
+    return klx_map_get(&graph->by_alert, klx_str_of(symptom->match->alert));
 }
 
 /* Sets the `depth` of an entry and of all that it leads to. False after a mistake. */
@@ -177,7 +179,7 @@ static bool measure(const struct graph *graph, struct declared *entry, unsigned 
                 continue;
             if (next->on_path)
                 return klx_yaml_fail(entry->node, "`%s` cannot explain `%s`, which explains it",
-                                     entry->cause.match.alert, symptom->match.alert);
+                                     entry->cause.match.alert, symptom->match->alert);
             if (length + KLX_MAX(next->cause.depth, 1) > LONGEST_CHAIN)
                 return klx_yaml_fail(entry->node, "a chain of causes has at most %d links",
                                      LONGEST_CHAIN);

@@ -59,7 +59,7 @@ void klx_check_same_origin(const struct klx_rule_reader *reader, const struct kl
         return;
     const struct klx_type_decl *own = reader->loader->types.items[reader->rule->match.type];
     const struct klx_type_decl *wanted = reader->loader->types.items[other.type];
-    if (own->origins & wanted->origins)
+    if (own->type->origins & wanted->type->origins)
         return;
     struct klx_diagnostics *diagnostics = reader->loader->diagnostics;
     klx_diagnose_warning(diagnostics, klx_yaml_position(klx_yaml_get(map, "event")),
@@ -113,7 +113,7 @@ static struct klx_rule_condition read_condition(struct klx_rule_reader *reader,
                                                 const struct klx_yaml_node *map)
 {
     const struct condition_key *key = &condition_keys[kind];
-    struct klx_rule_condition condition = {.kind = kind};
+    struct klx_rule_condition condition = {.kind = kind, .key = key->name};
     const struct klx_type_decl *type =
         klx_load_selector(reader->loader, &reader->env, map, &condition.selector);
     klx_yaml_bool(klx_yaml_get(map, "elsewhere"), &condition.elsewhere);
@@ -143,7 +143,7 @@ static bool is_moot(const struct klx_loader *loader, const struct klx_rule_condi
 {
     klx_type_id type = condition->selector.type;
     return loader->sources->only_logs && condition->kind != KLX_GIVEN && type != KLX_NO_TYPE &&
-           !(loader->types.items[type]->origins & 1U << KLX_TYPE_LOG);
+           !klx_type_is_of_logs(loader->types.items[type]->type);
 }
 
 void klx_read_conditions(struct klx_rule_reader *reader)

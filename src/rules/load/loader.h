@@ -39,7 +39,6 @@ struct klx_type_decl {
     bool lenient;                /* see klx_env */
     bool barren;                 /* none of its definitions can ever match */
     bool follows_pack;           /* the pack defines it, or a type that it is derived from */
-    unsigned origins;            /* a bit for each kind of origin that can have it */
     unsigned height;             /* derivations between it and a base type */
     uint64_t hash; /* of all that decides which events have the type, and their fields */
 };

@@ -1,5 +1,6 @@
 /* Whose logs a rule sees: its own `logs`, or for a rule of the pack the `control_plane` lists. */
 #include "rule_reader.h"
+#include "rules/expr/expr_tree.h"
 
 /* A log is chosen by its component alone, so that the choice can be made before it is read. */
 static const struct klx_named_field component = {
@@ -47,7 +48,11 @@ const struct klx_expr *klx_read_control_plane(struct klx_loader *loader)
     const struct klx_expr *any =
         read_any(loader, NULL, (struct klx_yaml_nodes){nodes.items, nodes.count});
     free(nodes.items);
-    return any;
+    if (!any)
+        return NULL;
+    struct klx_expr *named = klx_arena_copy(&loader->store->arena, any, 1, sizeof *any);
+    named->text = "control_plane"; /* the lists themselves would fill half a screen */
+    return named;
 }
 
 void klx_read_logs(struct klx_rule_reader *reader, const struct klx_expr *control_plane)

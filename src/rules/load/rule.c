@@ -71,8 +71,6 @@ static void read_match(struct klx_rule_reader *reader)
                 KLX_PUSH(clauses, klx_expr_join(store, KLX_OP_NOT, &except, 1));
         }
     }
-    if (reader->rule->logs)
-        KLX_PUSH(clauses, reader->rule->logs);
     if (clauses.count)
         match->where = klx_expr_join(store, KLX_OP_AND, clauses.items, clauses.count);
     free(clauses.items);

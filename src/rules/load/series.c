@@ -74,7 +74,8 @@ const struct klx_signal *klx_signal_of_series(struct klx_loader *loader,
                                               const struct klx_rule *rule)
 {
     struct klx_ruleset *set = loader->set;
-    if (rule->match.type == KLX_NO_TYPE || !set->types.items[rule->match.type].only_of_scrapes)
+    if (rule->match.type == KLX_NO_TYPE ||
+        !klx_type_is_only_of_scrapes(&set->types.items[rule->match.type]))
         return NULL;
     struct choices choices = {.set = set, .visited = klx_alloc(set->types.count, sizeof(bool))};
     find_behind(&choices, rule->match);

@@ -132,9 +132,22 @@ static void add_section(struct excerpt *excerpt, struct klx_buf *out, const char
     klx_yaml_add_text(out, &section);
 }
 
+static char *show_type(struct klx_loader *loader, const struct klx_type_decl *type)
+{
+    klx_node_vec definitions = {0};
+    KLX_EACH (entry, type->definitions)
+        KLX_PUSH(definitions, *entry->node);
+    struct klx_buf out = {0};
+    add_section(&(struct excerpt){.loader = loader}, &out, "events", definitions);
+    return klx_buf_take(&out);
+}
+
 char *klx_show_rule(struct klx_loader *loader, klx_str id)
 {
     const struct klx_rule_decl *decl = klx_map_get(&loader->decls_by_id, id);
+    const struct klx_type_decl *type = klx_map_get(&loader->types_by_name, id);
+    if (!decl && type && type->definitions.count)
+        return show_type(loader, type);
     if (!decl) {
         klx_diagnose_error(loader->diagnostics, (struct klx_position){0}, "unknown rule `%.*s`",
                            KLX_FMT(id));

@@ -62,7 +62,7 @@ static const struct klx_expr *load_where(const struct klx_env *env, const struct
     const struct klx_yaml_node *node = klx_yaml_get(map, "where");
     const struct klx_expr *where = klx_expr_read(env, node);
     *never = klx_lint_where(env, node, where);
-    if (env->type && env->type->only_of_scrapes && !env->type->definitions.count)
+    if (env->type && klx_type_is_only_of_scrapes(env->type) && !env->type->definitions.count)
         klx_require_series_name(map, where);
     return where;
 }
@@ -179,10 +179,9 @@ static void fill_base_type(struct klx_loader *loader, struct klx_type_decl *decl
             KLX_PUSH(fields, field);
     }
     KLX_KEEP(&loader->store->arena, decl->type->fields, fields);
-    decl->type->only_of_scrapes = decl->id == KLX_TYPE_METRIC;
-    decl->origins = 1U << (klx_type_is_logged(decl->id) ? KLX_TYPE_LOG : decl->id);
+    decl->type->origins = 1U << (klx_type_is_logged(decl->id) ? KLX_TYPE_LOG : decl->id);
     if (decl->id == KLX_TYPE_CERTIFICATE)
-        decl->origins |= 1U << KLX_TYPE_PROBE;
+        decl->type->origins |= 1U << KLX_TYPE_PROBE;
     decl->type->help = klx_base_types[decl->id].help;
     decl->finished = true;
 }
@@ -282,8 +281,7 @@ static const struct klx_definition *load_definition(struct klx_loader *loader,
     definition->order = (size_t)(entry - type->definitions.items);
     definition->position = klx_rule_store_position(loader->store, klx_yaml_position(entry->node));
     type->follows_pack |= entry->file->of_pack || (parent && parent->follows_pack);
-    type->type->only_of_scrapes &= parent && parent->type->only_of_scrapes;
-    type->origins |= parent ? parent->origins : ~0U;
+    type->type->origins |= parent ? parent->type->origins : ~0U;
     type->barren &= never || (parent && parent->barren);
 
     const char *help = klx_loader_text(loader, klx_yaml_get(entry->node, "help"));
@@ -307,7 +305,7 @@ static void resolve(struct klx_loader *loader, struct klx_type_decl *type, unsig
 {
     if (type->entered || type->finished)
         return;
-    type->entered = type->barren = type->type->only_of_scrapes = true;
+    type->entered = type->barren = true;
     struct klx_field_vec fields = {0};
     KLX_VEC(const struct klx_definition *) definitions = {0};
     KLX_EACH (entry, type->definitions)
