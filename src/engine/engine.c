@@ -205,8 +205,8 @@ static bool may_change_state(struct klx_engine *engine, struct klx_listeners lis
     return false;
 }
 
-KLX_FLATTEN KLX_NOINLINE static void handle(struct klx_engine *engine, struct klx_event *base,
-                                            struct klx_listeners listeners)
+KLX_NOINLINE static void handle(struct klx_engine *engine, struct klx_event *base,
+                                struct klx_listeners listeners)
 {
     struct klx_engine_context *context = &engine->context;
     klx_process_state_annotate(&context->process, base, context->clock.now);
