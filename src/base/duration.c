@@ -56,7 +56,7 @@ static bool eat_term(klx_str *text, klx_duration *term)
     return true;
 }
 
-KLX_FLATTEN bool klx_duration_parse(klx_str text, klx_duration *duration)
+bool klx_duration_parse(klx_str text, klx_duration *duration)
 {
     bool negative = klx_str_eat(&text, KLX_STR("-"));
     klx_duration sum = 0;

@@ -142,7 +142,7 @@ KLX_NOINLINE static struct stream *stream_of(struct klx_origin *origin, struct k
     return streams;
 }
 
-KLX_FLATTEN static void on_event(void *context, struct klx_event *event, klx_str id)
+static void on_event(void *context, struct klx_event *event, klx_str id)
 {
     struct klx_origin *origin = context;
     if (event->time < origin->options.since ||

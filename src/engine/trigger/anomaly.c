@@ -144,8 +144,7 @@ static void count_event(const struct klx_trigger_call *call)
     series->count += added;
 }
 
-KLX_FLATTEN static struct klx_verdict on_event(const struct klx_trigger_call *call,
-                                               struct klx_event *event)
+static struct klx_verdict on_event(const struct klx_trigger_call *call, struct klx_event *event)
 {
     struct series *series = call->state;
     count_event(call);

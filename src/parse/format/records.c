@@ -177,9 +177,8 @@ void klx_records_klog(struct klx_records *records, klx_str line, const struct kl
         place_undated(records, (struct klx_elapsed){0});
 }
 
-KLX_FLATTEN void klx_records_whole_klog(struct klx_records *records, klx_str line,
-                                        const struct klx_header *header,
-                                        const struct klx_envelope *envelope)
+void klx_records_whole_klog(struct klx_records *records, klx_str line,
+                            const struct klx_header *header, const struct klx_envelope *envelope)
 {
     struct klx_log_record record = {
         .format = KLX_FORMAT_KLOG,

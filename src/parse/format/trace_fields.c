@@ -33,7 +33,7 @@ static size_t known_length(klx_str key, klx_str rest)
 }
 
 /* Nothing is escaped, so a value runs to the next ",key:". */
-KLX_FLATTEN static void split(klx_str rest, struct klx_span_fields *fields)
+static void split(klx_str rest, struct klx_span_fields *fields)
 {
     fields->is_split = true;
     fields->count = 0;

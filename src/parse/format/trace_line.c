@@ -124,7 +124,7 @@ KLX_NOINLINE static void parse_old_step(klx_str body, struct klx_trace_line *lin
         line->duration = own;
 }
 
-KLX_FLATTEN void klx_trace_line_parse(klx_str body, struct klx_trace_line *line)
+void klx_trace_line_parse(klx_str body, struct klx_trace_line *line)
 {
     line->kind = klx_trace_line_kind(body);
     line->span = (struct klx_span){0};

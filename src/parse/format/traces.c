@@ -43,7 +43,7 @@ static struct klx_span with_room(struct klx_span span, struct klx_span_fields *r
     return span;
 }
 
-KLX_FLATTEN static void emit_all(struct klx_traces *traces, struct klx_open_trace *trace)
+static void emit_all(struct klx_traces *traces, struct klx_open_trace *trace)
 {
     struct klx_span spans[DEEPEST + 1];
     struct klx_span_fields fields[DEEPEST + 1];
