@@ -10,8 +10,8 @@
 
 enum {
     STEP_WORK = 4 * KLX_CHUNK,
-    LEAST_READ_WORK = 1024, /* a read costs some system calls even if it reads nothing */
-    MOST_TORN_RESCANS = 10, /* in a row; a directory that never stands still must be read too */
+    LEAST_READ_WORK = 1024,    /* a read costs some system calls even if it reads nothing */
+    MOST_TORN_RESCANS = 10,    /* in a row; a directory that never stands still must be read too */
 };
 
 static struct klx_backend_context new_context(struct klx_follower *follower, const char *key)

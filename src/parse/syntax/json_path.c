@@ -73,5 +73,8 @@ static klx_str find(klx_str value, klx_str path, struct klx_arena *arena, int de
 
 klx_str klx_json_path_find(klx_str value, klx_str path, struct klx_arena *arena)
 {
+    /* Rules often ask for a key that is not there, which a search shows sooner than a walk. */
+    if (klx_is_object(value) && !klx_str_contains(value, klx_until_any(path, ".")))
+        return (klx_str){0};
     return find(value, path, arena, 0);
 }
