@@ -47,12 +47,6 @@ static klx_str key_of(struct klx_event_counter *counter, const klx_value *values
     return klx_buf_view(&counter->key);
 }
 
-static klx_str keep(struct klx_event_counter *counter, klx_str text)
-{
-    counter->bytes += text.len;
-    return (klx_str){klx_arena_strdup(&counter->arena, text), text.len};
-}
-
 static struct klx_event_count *add_row(struct klx_event_counter *counter, klx_str key,
                                        const klx_value *values)
 {
@@ -60,12 +54,12 @@ static struct klx_event_count *add_row(struct klx_event_counter *counter, klx_st
     klx_value *kept = klx_arena_copy(&counter->arena, values, count, sizeof *values);
     for (size_t i = 0; i < count; i++)
         if (kept[i].kind == KLX_STRING)
-            kept[i].string = keep(counter, kept[i].string);
+            kept[i].string = klx_arena_keep(&counter->arena, kept[i].string);
 
     struct klx_event_count *row = klx_arena_alloc(&counter->arena, 1, sizeof *row);
     row->values = kept;
     counter->bytes += sizeof *row + count * sizeof *kept + sizeof(struct klx_map_entry);
-    klx_map_put(&counter->by_key, keep(counter, key), row);
+    klx_map_put(&counter->by_key, klx_arena_keep(&counter->arena, key), row);
     KLX_PUSH(counter->counts.rows, row);
     return row;
 }

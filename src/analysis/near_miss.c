@@ -2,10 +2,6 @@
 
 #include "klaxon/base/map.h"
 
-enum {
-    MOST_GROUPS = 1000
-}; /* per rule */
-
 /* A rule's clause of the form `field > limit`, and the event that came nearest to passing it. */
 struct limit {
     const struct klx_rule *rule;
@@ -115,7 +111,7 @@ void klx_near_miss_tracker_see_progress(struct klx_near_miss_tracker *tracker,
     struct klx_map *groups = &tracker->groups[progress->rule->index];
     struct klx_near_miss *miss = klx_map_get(groups, progress->group);
     if (!miss) {
-        if (groups->count >= MOST_GROUPS)
+        if (groups->count >= KLX_MOST_NEAR_GROUPS)
             return;
         miss = klx_alloc(1, sizeof *miss);
         miss->rule_id = progress->rule->id;

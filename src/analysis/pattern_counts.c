@@ -69,11 +69,6 @@ void klx_pattern_counter_free(struct klx_pattern_counter *counter)
     free(counter);
 }
 
-static klx_str keep(struct klx_pattern_counter *counter, klx_str text)
-{
-    return (klx_str){klx_arena_strdup(&counter->arena, text), text.len};
-}
-
 static struct entry *new_entry(struct klx_pattern_counter *counter, struct klx_event *event)
 {
     klx_buf_rewind(&counter->example, 0);
@@ -82,11 +77,11 @@ static struct entry *new_entry(struct klx_pattern_counter *counter, struct klx_e
         klx_utf8_head(klx_str_trim(klx_buf_view(&counter->example)), KLX_LONGEST_EXAMPLE);
 
     struct entry *entry = klx_arena_alloc(&counter->arena, 1, sizeof *entry);
-    entry->key = keep(counter, klx_buf_view(&counter->key));
+    entry->key = klx_arena_keep(&counter->arena, klx_buf_view(&counter->key));
     entry->public = (struct klx_pattern_count){
         .event = klx_base_types[event->type].name,
         .pattern = klx_str_from(entry->key, 1),
-        .example = keep(counter, example),
+        .example = klx_arena_keep(&counter->arena, example),
         .first = event->time,
         .last = event->time,
     };
@@ -167,7 +162,8 @@ static void note_rules(struct klx_pattern_counter *counter, struct klx_event *ev
             continue;
         if (!listener->rule->trigger.kind->learns && !listener->rule->fallback &&
             !is_among(counter->covering, listener->rule->alert) &&
-            klx_expr_holds(listener->where, counter->matcher, event))
+            klx_expr_holds(listener->where, counter->matcher, event) &&
+            klx_expr_holds(listener->rule->logs, counter->matcher, event))
             KLX_PUSH(*counter->covering, listener->rule->alert);
     }
 }

@@ -136,7 +136,7 @@ static void gather(struct work *work, size_t pass_index)
 {
     struct klx_pass *pass = &work->passes[pass_index];
     struct klx_findings *findings = &pass->findings;
-    klx_collector_hand_over(merge(work, pass_index), findings, 0);
+    klx_collector_hand_over(merge(work, pass_index), findings, KLX_NOT_FOUND);
     for (size_t input = 0; input < work->inputs.count; input++) {
         struct task *task = &work->tasks[input * work->pass_count + pass_index];
         klx_origin_each_firing(task->origin, klx_collector_take, task->collector);

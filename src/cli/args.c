@@ -81,6 +81,8 @@ static enum cli_status take_flag(struct cli_args *args, char ***words)
     } else if (equals) {
         return cli_usage_error(args, "--%s takes no value", flag->name);
     }
+    if (flag->value && !flag->repeatable && args->values[index].count)
+        klx_log(KLX_LOG_WARNING, "--%s is given again, and only the last counts", flag->name);
     KLX_PUSH(args->values[index], value);
     return CLI_DONE;
 }

@@ -30,9 +30,8 @@ static void add_input(struct inputs *inputs, const char *path, struct klx_diagno
         if (is_regular)
             KLX_PUSH(inputs->rule_paths, path);
         else
-            KLX_PUSH(inputs->piped,
-                     (struct klx_rule_text){
-                         path, {klx_arena_strdup(&inputs->arena, klx_buf_view(&text)), text.len}});
+            KLX_PUSH(inputs->piped, (struct klx_rule_text){
+                                        path, klx_arena_keep(&inputs->arena, klx_buf_view(&text))});
     } else if (is_regular) {
         KLX_PUSH(inputs->configs, path);
     } else {

@@ -46,9 +46,9 @@ struct cli_command {
     const char *summary;          /* one line, in lower case */
     const char *description;      /* paragraphs, wrapped at 80 columns */
     const char *examples;         /* command lines, one a line */
-    const struct cli_flag *flags; /* its own, or NULL; every command also has the rule flags */
+    const struct cli_flag *flags; /* its own, or NULL */
     bool reads_logs;              /* it has --year and the other flags about logs too */
-    bool ignores_rules;           /* it has no rule flags after all */
+    bool ignores_rules;           /* it lacks --rules and the other flags about rules */
     bool prints_as_it_reads;      /* so a progress bar would be in its way */
     enum cli_status (*run)(const struct cli_args *args);
 };

@@ -29,7 +29,7 @@ static enum cli_status run(const struct cli_args *args)
 const struct cli_command cli_doctor = {
     .name = "doctor",
     .operands = "[PATH...]",
-    .summary = "check that watch would work: sources, rules, state and receivers",
+    .summary = "check the sources, rules, state and receivers of watch",
     .description =
         "Takes what `watch` takes. Reads each source once and says whether it is readable\n"
         "and understood, which rules cannot see their events, whether state can be kept\n"

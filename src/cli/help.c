@@ -12,7 +12,7 @@ const char cli_about[] =
     "sends alerts to Alertmanager or Slack.\n";
 
 const char cli_paths_help[] =
-    "A PATH is a file, a .gz, a directory, a glob, or - for standard input.\n";
+    "A PATH is a file (also .gz, .xz or .zst), a directory, a glob, or - for stdin.\n";
 
 const char cli_status_help[] =
     "Exit status: 0 done; 1 findings (--fail-on, a failed test or check); 2 wrong\n"
@@ -22,7 +22,7 @@ void cli_add_overview(struct klx_buf *out)
 {
     klx_buf_printf(out, "Usage: klaxon COMMAND [FLAGS] [ARGUMENTS]\n\n%s\nCommands:\n", cli_about);
     for (const struct cli_command *const *command = cli_commands; *command; command++)
-        klx_buf_printf(out, "  %-11s %s\n", (*command)->name, (*command)->summary);
+        klx_buf_printf(out, "  %-19s  %s\n", (*command)->name, (*command)->summary);
     klx_buf_printf(out, "\n%sTry 'klaxon COMMAND --help', or 'klaxon --version'.\n\n%s",
                    cli_paths_help, cli_status_help);
 }

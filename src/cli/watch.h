@@ -10,7 +10,7 @@
     {"alertmanager", "URL", "send alerts here; give each replica", true},                   \
     {"slack-url-file", "FILE", "send alerts to the Slack webhook whose URL is in FILE", false}, \
     {"state-dir", "DIR", "keep a checkpoint here, so that a restart loses nothing", false}, \
-    {"listen", "ADDR", "serve /metrics, /alerts, /healthz and /readyz on IP:PORT", false},  \
+    {"listen", "ADDR", "serve /metrics, /alerts, /incidents and health on IP:PORT", false},  \
     {"label", "NAME=VALUE", "add a label to every alert", true}
 /* clang-format on */
 

@@ -43,7 +43,8 @@ static void review(struct klx_daemon *daemon, struct klx_clocks now)
                               daemon->caught_up};
     klx_self_monitor_review(&daemon->monitor, &facts, now);
 
-    daemon->last_review = daemon->sources.merger.due = now.mono;
+    daemon->sources.merger.due = now.mono; /* rules across logs may want the review's events */
+    daemon->last_review = now.mono;
     daemon->review_due = KLX_MONO_NEVER;
     KLX_EACH (receiver, receivers) {
         if (receiver->alerts || receiver->failing)

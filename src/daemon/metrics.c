@@ -60,8 +60,9 @@ static void add_sources(struct exposition *page, const struct klx_sources *sourc
     size_t count = sources->config->sources.count;
     family(page, "klaxon_source_up", "Whether all of a source can be read.");
     for (size_t i = 0; i < count; i++)
-        SAMPLE(page, sources->statuses[i].state == KLX_SOURCE_READING, "source",
-               configs[i].input.name);
+        SAMPLE(page,
+               sources->statuses[i].reported && sources->statuses[i].state == KLX_SOURCE_READING,
+               "source", configs[i].input.name);
     for (size_t counter = 0; counter < KLX_COUNTERS; counter++) {
         family(page, klx_counters[counter].metric, klx_counters[counter].help);
         for (size_t i = 0; i < count; i++)

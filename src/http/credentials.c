@@ -38,9 +38,3 @@ void klx_read_system_ca(struct klx_buf *out)
         if (paths[i] && !klx_file_read(paths[i], out, &ignored))
             klx_buf_free(out);
 }
-
-klx_str klx_secret_trim(klx_str content)
-{
-    klx_str_eat(&content, KLX_BOM);
-    return klx_str_trim(content);
-}

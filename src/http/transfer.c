@@ -160,8 +160,8 @@ static bool is_one_line(klx_str text)
 static void set_authentication(struct klx_transfer *transfer,
                                const struct klx_http_options *options)
 {
-    klx_str token = klx_secret_trim(options->credentials.bearer_token);
-    klx_str password = klx_secret_trim(options->credentials.password);
+    klx_str token = options->credentials.bearer_token;
+    klx_str password = options->credentials.password;
     if (!is_one_line(token) || !is_one_line(password)) {
         fail(transfer, KLX_HTTP_BROKEN, "the %s is not one line of UTF-8 text",
              is_one_line(token) ? "password" : "bearer token");

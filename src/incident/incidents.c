@@ -154,6 +154,7 @@ void klx_incident_annotate(const struct klx_incident *incident, const struct klx
     KLX_EACH (member, incident->alerts) {
         const struct klx_rule *rule = klx_ruleset_rule(rules, member->alert->rule_id);
         member->alert->incident = incident->id;
+        member->alert->is_symptom = member->level > 0;
         annotate(member->alert, rule, "cause", member->level ? incident->title : NULL);
         annotate(member->alert, rule, "impact", member->level ? NULL : klx_buf_text(&symptoms));
     }

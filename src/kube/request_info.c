@@ -98,7 +98,7 @@ klx_str klx_agent_of(klx_str user_agent)
     return klx_until_any(user_agent, "/ ");
 }
 
-klx_str klx_request_verb(klx_str spelling)
+static klx_str verb_spelled(klx_str spelling)
 {
     static const struct {
         klx_str spelling;
@@ -134,9 +134,9 @@ klx_str klx_request_verb(klx_str spelling)
     return (klx_str){0};
 }
 
-klx_str klx_request_verb_at(klx_str spelling, klx_str url)
+klx_str klx_request_verb(klx_str spelling, klx_str url)
 {
-    klx_str verb = klx_request_verb(spelling);
+    klx_str verb = verb_spelled(spelling);
     if (klx_str_is(verb, "delete") && url.len && !klx_request_of_url(url).name.len)
         return KLX_STR("deletecollection");
     return verb;

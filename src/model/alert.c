@@ -24,6 +24,7 @@ struct klx_alert *klx_alert_copy(const struct klx_alert *alert)
     copy->ends_at = alert->ends_at;
     copy->count = alert->count;
     copy->incident = alert->incident;
+    copy->is_symptom = alert->is_symptom;
     KLX_EACH (sample, alert->samples)
         KLX_PUSH(copy->samples, klx_strdup(*sample));
     return copy;

@@ -8,9 +8,10 @@
 /* How long the cause outlasts them, and how often a firing one is looked at. */
 #define MARGIN (10 * KLX_SECOND)
 
+/* A symptom may have an `impact` of its rule's own. */
 static bool is_cause(const struct klx_outbox_entry *entry)
 {
-    return klx_labels_get(&entry->alert->annotations, "impact") != NULL;
+    return !entry->alert->is_symptom && klx_labels_get(&entry->alert->annotations, "impact");
 }
 
 static bool is_held_cause(const struct klx_outbox_entry *entry)

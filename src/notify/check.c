@@ -19,7 +19,6 @@ static struct klx_http_response ask(struct klx_receiver_check *check,
 {
     struct klx_http_response response;
     check->ok = klx_transfer_run(request, goal, &response);
-    check->elapsed = response.elapsed;
     set_detail(check, check->ok ? success : response.problem);
     return response;
 }

@@ -354,13 +354,30 @@ void klx_notifier_save(struct klx_notifier *notifier, struct klx_buf *out)
     unlock(notifier);
 }
 
+/* A checkpoint of format 1 has all unnamed receivers of a kind under one name. The second is that
+ * of NAME-2, and so on. */
+static struct klx_channel **find_unloaded(struct klx_notifier *notifier, klx_str name,
+                                          klx_receiver_set *loaded)
+{
+    struct klx_channel **channel = find_channel(notifier, name);
+    for (unsigned number = 2; channel && *loaded >> (channel - notifier->channels) & 1; number++) {
+        char *numbered = klx_format("%.*s-%u", KLX_FMT(name), number);
+        channel = find_channel(notifier, klx_str_of(numbered));
+        free(numbered);
+    }
+    if (channel)
+        *loaded |= (klx_receiver_set)1 << (channel - notifier->channels);
+    return channel;
+}
+
 bool klx_notifier_load(struct klx_notifier *notifier, klx_str saved)
 {
     struct klx_decoder in = {.rest = saved};
     bool whole = true;
+    klx_receiver_set loaded = 0;
     lock(notifier);
     for (size_t left = klx_get_count(&in, MOST_SAVED_RECEIVERS); left > 0; left--) {
-        struct klx_channel **channel = find_channel(notifier, klx_get_bytes(&in));
+        struct klx_channel **channel = find_unloaded(notifier, klx_get_bytes(&in), &loaded);
         klx_str kind = klx_get_bytes(&in);
         struct klx_decoder section = klx_get_section(&in);
         if (channel && klx_str_is(kind, klx_receiver_kind_name((*channel)->receiver.kind)))

@@ -22,7 +22,6 @@ const char *klx_receiver_kind_name(enum klx_receiver_kind kind)
 struct klx_receiver klx_receiver_defaults(enum klx_receiver_kind kind)
 {
     return (struct klx_receiver){
-        .name = kinds[kind]->name,
         .kind = kind,
         .hold = kinds[kind]->hold,
         .repeat = kinds[kind]->repeat,
@@ -54,7 +53,7 @@ void klx_receiver_spread(struct klx_receiver *receiver, size_t replica,
 
 static char *configured_url(const struct klx_receiver *receiver, size_t replica)
 {
-    klx_str secret = klx_secret_trim(receiver->http.credentials.url);
+    klx_str secret = receiver->http.credentials.url;
     if (secret.len || replica >= receiver->url_count)
         return klx_str_dup(secret);
     return klx_strdup(receiver->urls[replica]);

@@ -45,8 +45,7 @@ struct klx_peer klx_replica_route(const struct klx_replica *replica, klx_mono no
 void klx_replica_failed(struct klx_replica *replica, const struct klx_http_response *response,
                         klx_mono now)
 {
-    if (replica->failures++ == 0)
-        replica->failing_since = now;
+    replica->failures++;
     replica->failed++;
     replica->backoff_until = klx_mono_add(now, klx_backoff(replica->failures));
     klx_mono asked = klx_mono_add(now, KLX_MIN(response->retry_after, LONGEST_RETRY_AFTER));

@@ -32,7 +32,6 @@ struct klx_replica {
     enum klx_request_kind request_kind; /* of the one request under way */
 
     unsigned failures; /* in a row */
-    klx_mono failing_since;
     char last_error[256];
     uint64_t sent, failed;
 

@@ -20,13 +20,11 @@ struct klx_receiver_stats klx_channel_stats(const struct klx_channel *channel,
 {
     struct klx_receiver_stats stats = {
         .name = klx_strdup(channel->receiver.name),
-        .kind = channel->receiver.kind,
         .alerts = channel->outbox.entries.count,
         .dropped = channel->outbox.dropped,
         .rejected = channel->outbox.rejected,
         .late = channel->outbox.late,
         .failing = true,
-        .failing_for = KLX_LONGEST,
         .replica_count = channel->replica_count,
     };
     for (size_t i = 0; i < channel->replica_count; i++) {
@@ -37,12 +35,10 @@ struct klx_receiver_stats klx_channel_stats(const struct klx_channel *channel,
             .failed = replica->failed,
             .pending = klx_outbox_pending(&channel->outbox, i, now.mono),
             .failing = replica->failures > 0,
-            .failing_for = replica->failures ? klx_mono_since(now.mono, replica->failing_since) : 0,
             .last_error = replica->failed ? klx_strdup(replica->last_error) : NULL,
             .skew = klx_remote_time(replica->clock, now) - now.wall,
         };
         stats.failing &= stats.replicas[i].failing;
-        stats.failing_for = KLX_MIN(stats.failing_for, stats.replicas[i].failing_for);
     }
     return stats;
 }

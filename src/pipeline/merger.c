@@ -14,7 +14,8 @@
 #define SHORTEST_SLEEP (100 * KLX_MILLISECOND)
 
 enum {
-    MOST_SAVED_SCOPES = 1 << 16
+    USUAL_SCOPES = 1024, /* beyond them, one that has lost its streams is forgotten */
+    MOST_SAVED_SCOPES = 1 << 16,
 };
 
 /* A node or a cluster for which a rule has wanted an event. */
@@ -44,15 +45,19 @@ struct klx_merger *klx_merger_new(const struct klx_engine_options *options)
     return merger;
 }
 
+static void scope_release(struct scope *scope)
+{
+    klx_engine_free(scope->engine);
+    free(scope->cluster);
+    free(scope->node);
+}
+
 void klx_merger_free(struct klx_merger *merger)
 {
     if (!merger)
         return;
-    KLX_EACH (scope, merger->scopes) {
-        klx_engine_free(scope->engine);
-        free(scope->cluster);
-        free(scope->node);
-    }
+    KLX_EACH (scope, merger->scopes)
+        scope_release(scope);
     free(merger->scopes.items);
     free(merger->roster.items);
     free(merger);
@@ -97,9 +102,33 @@ static void open_scope(struct klx_merger *merger, enum klx_scope width,
         klx_engine_set_clock(engine, now);
 }
 
+static bool is_deserted(const struct klx_merger *merger, const struct scope *scope)
+{
+    KLX_EACH (stream, merger->roster)
+        if (klx_same_scope(scope->width, location_of(scope), stream->location))
+            return false;
+    return !klx_engine_is_firing(scope->engine);
+}
+
+/* The oldest go first. */
+static void forget_deserted_scopes(struct klx_merger *merger)
+{
+    size_t left = merger->scopes.count, kept = 0;
+    KLX_EACH (scope, merger->scopes) {
+        if (left > USUAL_SCOPES && is_deserted(merger, scope)) {
+            scope_release(scope);
+            left--;
+        } else {
+            merger->scopes.items[kept++] = *scope;
+        }
+    }
+    merger->scopes.count = kept;
+}
+
 /* Streams come and go, and their clocks move. */
 static void update_scopes(struct klx_merger *merger)
 {
+    forget_deserted_scopes(merger);
     KLX_EACH (scope, merger->scopes) {
         struct klx_location location = location_of(scope);
         struct klx_labels labels = klx_shared_labels(&merger->roster, scope->width, location);

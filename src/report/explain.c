@@ -60,14 +60,15 @@ static void add_groups(const struct page *page, const struct klx_rule *rule,
     size_t groups = 0;
     KLX_EACH (miss, findings->near_misses)
         groups += is_group_of(miss, rule);
-    add_row(page, groups, "group%s", plural(groups));
+    add_row(page, groups, "group%s%s", plural(groups),
+            groups >= KLX_MOST_NEAR_GROUPS ? ", and perhaps more" : "");
 
     size_t listed = 0;
     KLX_EACH (miss, findings->near_misses) {
         if (!is_group_of(miss, rule) || listed++ >= MOST_LISTED)
             continue;
         struct klx_buf text = {0};
-        if (findings->inputs.count > 1)
+        if (findings->inputs.count > 1 && miss->input != KLX_NOT_FOUND)
             klx_buf_printf(&text, "%s: ", findings->inputs.items[miss->input].name);
         klx_buf_printf(&text, "%s%s", miss->group, *miss->group ? ": " : "");
         klx_phrase_progress(&text, miss, rule);

@@ -121,7 +121,7 @@ void klx_phrase_near_miss(struct klx_buf *out, const struct klx_near_miss *miss,
     klx_phrase_progress(out, miss, klx_ruleset_rule(rules, miss->rule_id));
     if (*miss->group)
         klx_buf_printf(out, ", %s", miss->group);
-    if (findings->inputs.count > 1) {
+    if (findings->inputs.count > 1 && miss->input != KLX_NOT_FOUND) {
         klx_buf_add_text(out, ", in ");
         klx_phrase_origin(out, &findings->inputs.items[miss->input]);
     }

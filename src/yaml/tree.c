@@ -63,7 +63,7 @@ static bool read_scalar(struct builder *builder, struct klx_yaml_node *node)
         return klx_yaml_fail(node, "text may not hold a NUL character");
 
     node->style = styles[event->data.scalar.style];
-    node->text = (klx_str){klx_arena_strdup(&builder->file->arena, text), text.len};
+    node->text = klx_arena_keep(&builder->file->arena, text);
     bool null = !text.len || klx_str_is(text, "~") || strcasecmp(node->text.ptr, "null") == 0;
     node->kind = null && !node->style && !tag ? KLX_YAML_NULL : KLX_YAML_SCALAR;
     builder->weight += text.len / BYTES_PER_NODE;

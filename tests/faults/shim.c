@@ -103,16 +103,13 @@ static bool stops_in_fork(void)
     return stopped;
 }
 
-/* GnuTLS's libtasn1 and glibc's fts_open() crash when an allocation fails. */
+/* GnuTLS's libtasn1 crashes when an allocation fails. */
 static bool is_for_fragile_library(void)
 {
     void *callers[CALLERS];
     Dl_info place;
     for (int i = backtrace(callers, CALLERS); i-- > 0;)
-        if (dladdr(callers[i], &place) &&
-            (strstr(place.dli_fname, "libtasn1") ||
-             (place.dli_sname && strncmp(place.dli_sname, "fts", 3) == 0 &&
-              strstr(place.dli_sname, "_open"))))
+        if (dladdr(callers[i], &place) && strstr(place.dli_fname, "libtasn1"))
             return true;
     return false;
 }

@@ -49,6 +49,7 @@ void fuzz_one(klx_str input)
     poll_once(&klx_metrics_source);
 
     struct klx_receiver receiver = klx_receiver_defaults(KLX_RECEIVER_ALERTMANAGER);
+    receiver.name = "alertmanager";
     receiver.urls[receiver.url_count++] = url;
     receiver.http = http;
     struct klx_receiver_check check = klx_receiver_check(&receiver, 0);

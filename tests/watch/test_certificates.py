@@ -48,6 +48,12 @@ def test_the_first_to_expire_is_named_with_its_renewal(scene, pki):
     assert texts["warning"].endswith("due: pki/apiserver.crt, pki/etcd/peer.crt.")
 
 
+def test_a_glob_reaches_any_depth(pki, doctor):
+    make(pki / "a.crt", 100)
+    make(pki / "etcd/peers/b.crt", 100)
+    assert "2 read" in doctor(pki / "**/*.crt", status=0)
+
+
 @pytest.mark.parametrize("pattern", ["", "*"])
 def test_no_key_is_opened(pki, doctor, pattern):
     make(pki / "a.crt", 100)

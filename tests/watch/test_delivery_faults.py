@@ -20,6 +20,15 @@ def healthy():
         yield receiver
 
 
+def test_unnamed_receivers_of_one_kind_are_told_apart(tmp_path, healthy):
+    with Receiver(500) as faulty:
+        receivers = [{"webhook": {"url": each.url}} for each in (healthy, faulty)]
+        with Alarm(tmp_path, *receivers) as alarm:
+            alarm.fire()
+            alarm.wait_for_failures("webhook-2")
+            assert alarm.metric("klaxon_receiver_up", receiver="webhook") == 1
+
+
 @pytest.mark.parametrize("fault", ["refuse", "hang", "reset", "endless", 302, 400, 401, 429, 500])
 def test_a_faulty_receiver_holds_up_no_other_and_is_served_when_it_recovers(
     tmp_path, healthy, fault

@@ -24,6 +24,12 @@ void *klx_arena_copy(struct klx_arena *arena, const void *items, size_t count, s
 /* A copy of `text` with a NUL after it. */
 char *klx_arena_strdup(struct klx_arena *arena, klx_str text);
 
+/* The same copy, as a view. */
+static inline klx_str klx_arena_keep(struct klx_arena *arena, klx_str text)
+{
+    return (klx_str){klx_arena_strdup(arena, text), text.len};
+}
+
 KLX_PRINTF(2, 3) char *klx_arena_format(struct klx_arena *arena, const char *format, ...);
 
 /* Ends everything handed out but keeps a block, so that a warm arena allocates nothing. */

@@ -11,6 +11,3 @@ bool klx_credentials_equal(const struct klx_credentials *a, const struct klx_cre
 
 /* The system's certificate authorities, as PEM, or nothing if they cannot be read. */
 void klx_read_system_ca(struct klx_buf *out);
-
-/* A token, password or URL without what editors and `echo` put around it. */
-klx_str klx_secret_trim(klx_str content);

@@ -1,4 +1,4 @@
-/* URL surgery that stays within this folder; klaxon/notify/http.h has the rest. */
+/* Reading and changing the parts of a URL. */
 #pragma once
 
 #include "klaxon/http/client.h"

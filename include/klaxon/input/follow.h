@@ -24,7 +24,6 @@ struct klx_follow_options {
 };
 
 struct klx_follow_stats {
-    uint64_t origins;         /* at present */
     uint64_t files;           /* at present */
     uint64_t lag_bytes;       /* written and not yet read; compressed files count as stored */
     uint64_t origins_refused; /* at present, for being past `max_origins` */

@@ -29,9 +29,6 @@ klx_str klx_resource_of_type(klx_str type, struct klx_arena *arena);
 /* "kubelet" for "kubelet/v1.28.13 (linux/amd64) kubernetes/024ab2a". */
 klx_str klx_agent_of(klx_str user_agent);
 
-/* "create" for an HTTP method, an admission operation or a trace's name that means it; or empty. */
-klx_str klx_request_verb(klx_str spelling);
-
-/* The same, minding that a delete whose `url` (which may be empty) names no object has a verb of
- * its own. */
-klx_str klx_request_verb_at(klx_str spelling, klx_str url);
+/* "create" for an HTTP method, an admission operation or a trace's name that means it; or empty.
+ * A delete whose `url` (which may be empty) names no object has a verb of its own. */
+klx_str klx_request_verb(klx_str spelling, klx_str url);

@@ -17,6 +17,7 @@ struct klx_alert {
     uint64_t count;
     KLX_VEC(char *) samples;         /* printable text */
     struct klx_incident_id incident; /* the engine leaves it empty; it is not saved */
+    bool is_symptom;                 /* in that incident; likewise */
 };
 
 struct klx_alerts {

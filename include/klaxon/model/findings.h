@@ -6,13 +6,15 @@
 #include "klaxon/model/incident.h"
 #include "klaxon/model/value.h"
 
+#define KLX_MOST_NEAR_GROUPS 1000 /* that are followed, of one rule in one log */
+
 /* How near one group came to a rule's trigger, or its events to the rule's threshold. */
 struct klx_near_miss {
     const char *rule_id;
     const char *alert;
     char *group;       /* `webhook="a.example.com"`, or empty */
     const char *field; /* the one with the threshold; NULL for a trigger */
-    size_t input;      /* an index into the findings' `inputs` */
+    size_t input;      /* an index into the findings' `inputs`; KLX_NOT_FOUND across logs */
     uint64_t events;
     klx_time time;     /* when it was nearest */
     klx_value reached; /* a number of events or a duration */

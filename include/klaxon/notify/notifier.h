@@ -68,25 +68,22 @@ void klx_notifier_caught_up(struct klx_notifier *notifier);
 void klx_notifier_flush(struct klx_notifier *notifier, klx_duration patience);
 
 struct klx_replica_stats {
-    char *address;    /* redacted, and unique within its receiver */
-    uint64_t sent;    /* requests with alerts that it accepted */
-    uint64_t failed;  /* requests that failed or were refused */
-    uint64_t pending; /* alerts whose latest state it has yet to accept */
-    bool failing;     /* its last request failed */
-    klx_duration failing_for;
+    char *address;     /* redacted, and unique within its receiver */
+    uint64_t sent;     /* requests with alerts that it accepted */
+    uint64_t failed;   /* requests that failed or were refused */
+    uint64_t pending;  /* alerts whose latest state it has yet to accept */
+    bool failing;      /* its last request failed */
     char *last_error;  /* without secrets; NULL if there never was one */
     klx_duration skew; /* an Alertmanager's clock minus ours; 0 until known */
 };
 
 struct klx_receiver_stats {
     char *name;
-    enum klx_receiver_kind kind;
     uint64_t alerts;   /* in its outbox now */
     uint64_t dropped;  /* alerts that did not fit in the outbox */
     uint64_t rejected; /* alerts given up on because the receiver refused them */
     uint64_t late;     /* episodes that ended before it took them */
     bool failing;      /* every replica is */
-    klx_duration failing_for;
     struct klx_replica_stats replicas[KLX_MOST_REPLICAS];
     size_t replica_count;
 };

@@ -16,7 +16,7 @@ enum klx_receiver_kind {
     KLX_RECEIVER_WEBHOOK,
 };
 
-/* Plain data that borrows its strings. Start from klx_receiver_defaults(). */
+/* Plain data that borrows its strings. Start from klx_receiver_defaults(), and name it. */
 struct klx_receiver {
     const char *name; /* unique, and stable across reloads and restarts: state is kept under it */
     enum klx_receiver_kind kind;
@@ -64,7 +64,6 @@ struct klx_receiver_check {
     char detail[256]; /* "Alertmanager 0.25.0", "accepts connections", or the problem */
     bool has_skew;
     klx_duration skew; /* its clock minus ours, to within a second */
-    klx_duration elapsed;
 };
 
 /* Asks an Alertmanager for its status. To the other kinds it only connects, with TLS and proxy, so

@@ -67,7 +67,7 @@ static klx_str read_headers(struct reading *reading, const struct klx_secret_fil
         klx_buf_add(&lines, value);
         klx_buf_add_byte(&lines, '\n');
     }
-    klx_str kept = {klx_arena_strdup(&reading->secrets->arena, klx_buf_view(&lines)), lines.len};
+    klx_str kept = klx_arena_keep(&reading->secrets->arena, klx_buf_view(&lines));
     klx_buf_free(&lines);
     return kept;
 }

@@ -173,7 +173,8 @@ static enum MHD_Result serve_log_lines(struct klx_server *server, struct MHD_Con
     bool allowed = !server->access.token || bears(connection, server->access.token);
     pthread_mutex_unlock(&server->lock);
     if (!on)
-        return say(connection, MHD_HTTP_NOT_FOUND, "this page is off: see `alert_pages`\n");
+        return say(connection, MHD_HTTP_NOT_FOUND,
+                   "this page is off: see `serve_alerts` and `serve_alerts_token_file`\n");
     if (!allowed)
         return say(connection, MHD_HTTP_UNAUTHORIZED, "this page needs a bearer token\n");
     return serve_page(server, connection, page, "application/json");

@@ -88,8 +88,8 @@ static enum outcome read_checkpoint(const char *directory, struct klx_buf *saved
 static void set_aside(struct klx_store *store)
 {
     bool moved = renameat(store->directory, CURRENT, store->directory, DAMAGED) == 0;
-    klx_log(KLX_LOG_WARNING, "%s/" CURRENT ": is damaged%s; starting afresh", store->path,
-            moved ? " and was set aside as " DAMAGED : "");
+    klx_log(KLX_LOG_WARNING, "%s/" CURRENT ": is damaged%s; what cannot be read starts afresh",
+            store->path, moved ? " and was set aside as " DAMAGED : "");
     pthread_mutex_lock(&store->worker.lock);
     store->stats.set_aside++;
     pthread_mutex_unlock(&store->worker.lock);

@@ -10,8 +10,8 @@
 
 enum {
     STEP_WORK = 4 * KLX_CHUNK,
-    LEAST_READ_WORK = 1024,    /* a read costs some system calls even if it reads nothing */
-    MOST_TORN_RESCANS = 10,    /* in a row; a directory that never stands still must be read too */
+    LEAST_READ_WORK = 1024, /* a read costs some system calls even if it reads nothing */
+    MOST_TORN_RESCANS = 10, /* in a row; a directory that never stands still must be read too */
 };
 
 static struct klx_backend_context new_context(struct klx_follower *follower, const char *key)
@@ -240,7 +240,6 @@ struct klx_follow_stats klx_follower_stats(const struct klx_follower *follower)
     stats.polling = follower->watcher.blind;
     KLX_EACH (origin, follower->origins) {
         const struct klx_file_set *set = klx_file_set_of((*origin)->backend);
-        stats.origins += (*origin)->announced;
         stats.files += set ? set->files.count : 0;
         stats.lag_bytes += set ? klx_file_set_lag(set) : 0;
     }

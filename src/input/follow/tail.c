@@ -42,6 +42,8 @@ void klx_tail_close(struct klx_tail *tail)
 
 void klx_tail_free(struct klx_tail *tail)
 {
+    if (!tail)
+        return;
     klx_tail_close(tail);
     klx_log_name_free(&tail->name);
     klx_buf_free(&tail->head);

@@ -14,7 +14,7 @@ static klx_value finite_or_missing(double number)
 /* Takes the text. */
 static klx_value kept(const struct klx_metric_record *record, struct klx_buf *text)
 {
-    klx_str copy = {klx_arena_strdup(record->scratch, klx_buf_view(text)), text->len};
+    klx_str copy = klx_arena_keep(record->scratch, klx_buf_view(text));
     klx_buf_free(text);
     return klx_value_unless_empty(copy);
 }

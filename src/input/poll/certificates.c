@@ -1,11 +1,9 @@
 /* Reads the certificates of a file, a directory tree or a glob. Private keys lie beside them, and
  * only a file's name can tell them apart without opening it. */
-#include <errno.h>
 #include <fnmatch.h>
-#include <fts.h>
-#include <glob.h>
 #include <sys/stat.h>
 
+#include "input/discover/walk.h"
 #include "klaxon/base/clock.h"
 #include "klaxon/base/encoding.h"
 #include "klaxon/base/file.h"
@@ -20,6 +18,7 @@ enum {
 
 struct certificates {
     KLX_VEC(struct klx_certificate) found; /* the first to expire comes last */
+    size_t entries;
     klx_time time;
     bool failed;
     struct klx_error error; /* the last of the failures */
@@ -41,10 +40,9 @@ static bool is_key(const char *path)
 }
 
 /* A .pem file may hold a key too, as the kubelet's do, so it is read only if it is asked for. */
-static bool is_wanted(const FTSENT *entry)
+static bool is_wanted(const char *path, bool named)
 {
-    return (entry->fts_level == FTS_ROOTLEVEL || matches("*.@(crt|cert|cer)", entry->fts_path)) &&
-           !is_key(entry->fts_path);
+    return (named || matches("*.@(crt|cert|cer)", path)) && !is_key(path);
 }
 
 static void read_file(struct certificates *state, const char *path)
@@ -61,29 +59,25 @@ static void read_file(struct certificates *state, const char *path)
     klx_buf_free(&file);
 }
 
-static void visit(struct certificates *state, FTS *tree, FTSENT *entry)
+static void on_file(void *context, const char *path, const struct klx_file_info *info, bool named)
 {
-    if (entry->fts_level > FTS_ROOTLEVEL && entry->fts_name[0] == '.') {
-        fts_set(tree, entry, FTS_SKIP); /* a mounted Secret has each file again under ..data */
-    } else if (entry->fts_info == FTS_F && is_wanted(entry)) {
-        read_file(state, entry->fts_path);
-    } else if (entry->fts_info == FTS_DNR || (entry->fts_info == FTS_NS && is_wanted(entry))) {
-        errno = entry->fts_errno;
-        state->failed = !klx_fail_errno(&state->error, "%s", entry->fts_path);
-    }
+    struct certificates *state = context;
+    if (++state->entries <= MOST_ENTRIES && S_ISREG(info->mode) && is_wanted(path, named))
+        read_file(state, path);
 }
 
-static void walk(struct certificates *state, char **roots)
+static bool is_past_limit(void *context, const char *directory)
 {
-    FTS *tree = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL);
-    if (!tree)
-        klx_out_of_memory();
-    size_t left = MOST_ENTRIES;
-    for (FTSENT *entry; left && (entry = fts_read(tree)); left--)
-        visit(state, tree, entry);
-    if (!left)
-        state->failed = !klx_fail(&state->error, "has over %d files", MOST_ENTRIES);
-    fts_close(tree);
+    (void)directory;
+    struct certificates *state = context;
+    return ++state->entries > MOST_ENTRIES;
+}
+
+static void on_problem(void *context, const struct klx_error *error)
+{
+    struct certificates *state = context;
+    state->error = *error;
+    state->failed = true;
 }
 
 static int latest_first(const void *left, const void *right)
@@ -107,10 +101,12 @@ static void fetch(void *context, const struct klx_source *source, int cancel_fd)
     (void)cancel_fd;
     struct certificates *state = context;
     release(state);
-    glob_t roots;
-    if (glob(source->target, 0, NULL, &roots) == 0)
-        walk(state, roots.gl_pathv);
-    globfree(&roots);
+    klx_walk(
+        &(struct klx_walk){
+            .context = state, .file = on_file, .skips = is_past_limit, .problem = on_problem},
+        source->target);
+    if (state->entries > MOST_ENTRIES)
+        state->failed = !klx_fail(&state->error, "has over %d files", MOST_ENTRIES);
     klx_sort(state->found.items, state->found.count, sizeof *state->found.items, latest_first);
     state->time = klx_clock_wall();
 }

@@ -117,7 +117,7 @@ static klx_str verb_of(const struct klx_span *span)
         spelling = field_of(span, "operation");
     if (!spelling.len)
         spelling = klx_until_any(span->name, " (");
-    return klx_request_verb_at(spelling, url_of(span));
+    return klx_request_verb(spelling, url_of(span));
 }
 
 static klx_str either(klx_str first, klx_str second)

@@ -8,7 +8,7 @@ static klx_value as_text(klx_value value, struct klx_arena *arena)
 {
     struct klx_buf text = {0};
     klx_value_add_text(&text, value);
-    klx_str kept = {klx_arena_strdup(arena, klx_buf_view(&text)), text.len};
+    klx_str kept = klx_arena_keep(arena, klx_buf_view(&text));
     klx_buf_free(&text);
     return klx_value_string(kept);
 }

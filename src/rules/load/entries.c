@@ -53,9 +53,8 @@ static void add_paths(struct klx_loader *loader, text_vec *texts)
         struct klx_buf bytes = {0};
         if (is_first_sight(loader, &seen, *path) &&
             klx_yaml_read_file(*path, &bytes, loader->diagnostics))
-            add_text(
-                texts, klx_arena_strdup(&loader->scratch, klx_str_of(*path)),
-                (klx_str){klx_arena_strdup(&loader->scratch, klx_buf_view(&bytes)), bytes.len});
+            add_text(texts, klx_arena_strdup(&loader->scratch, klx_str_of(*path)),
+                     klx_arena_keep(&loader->scratch, klx_buf_view(&bytes)));
         klx_buf_free(&bytes);
     }
     klx_map_free(&seen, NULL);

@@ -293,7 +293,7 @@ static klx_str identity_of(struct klx_arena *arena, const struct klx_rule *rule)
     klx_buf_add_text(&text, rule->alert);
     KLX_EACH (part, parts)
         klx_buf_printf(&text, "\n%s", *part);
-    klx_str identity = {klx_arena_strdup(arena, klx_buf_view(&text)), text.len};
+    klx_str identity = klx_arena_keep(arena, klx_buf_view(&text));
     klx_buf_free(&text);
     free(parts.items);
     return identity;

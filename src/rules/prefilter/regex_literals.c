@@ -132,7 +132,7 @@ static struct klx_needles end_run(struct walk *walk, struct klx_buf *run)
 {
     if (!run->len)
         return none;
-    klx_str text = {klx_arena_strdup(walk->search->arena, klx_buf_view(run)), run->len};
+    klx_str text = klx_arena_keep(walk->search->arena, klx_buf_view(run));
     klx_buf_rewind(run, 0);
     return klx_needles_in_text(walk->search, walk->field, text);
 }

@@ -80,8 +80,7 @@ static klx_str replace(struct klx_redactor *redactor, klx_str text, klx_spans *s
         done = KLX_MAX(done, secret->end);
     }
     klx_buf_add(out, klx_str_from(text, done));
-    return (klx_str){klx_arena_strdup(klx_matcher_arena(redactor->matcher), klx_buf_view(out)),
-                     out->len};
+    return klx_arena_keep(klx_matcher_arena(redactor->matcher), klx_buf_view(out));
 }
 
 klx_str klx_redact_record(struct klx_redactor *redactor, struct klx_event *event)

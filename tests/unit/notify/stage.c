@@ -18,6 +18,7 @@ struct stage *stage_new(enum klx_receiver_kind kind, size_t replicas)
     struct stage *stage = klx_alloc(1, sizeof *stage);
     stage->boot = KLX_DAY;
     stage->receiver = klx_receiver_defaults(kind);
+    stage->receiver.name = klx_receiver_kind_name(kind);
     stage->receiver.url_count = replicas;
     for (size_t i = 0; i < KLX_COUNT(urls); i++) {
         stage->receiver.urls[i] = urls[i];

@@ -69,6 +69,8 @@ static klx_duration cause_resolved_at(klx_duration symptom_lasts)
     struct klx_alert *symptom = stage_alert(stage, "Symptom");
     alert->incident = symptom->incident = klx_incident_id_of(KLX_STR("one"));
     klx_labels_set(&alert->annotations, "impact", KLX_STR("Symptom"));
+    klx_labels_set(&symptom->annotations, "impact", KLX_STR("as its rule words it"));
+    symptom->is_symptom = true;
     stage_fire(stage, symptom);
     episode(MINUTE);
     stage_run(stage, symptom_lasts - MINUTE);
@@ -242,7 +244,7 @@ static void a_returning_replica_gets_current_state_only(void **state)
     stage_end(stage, missed);
     stage_run(stage, MINUTE);
     assert_false(stage_stats(stage).failing);
-    assert_int_equal(stage_stats(stage).replicas[1].failing_for, 8 * MINUTE);
+    assert_true(stage_stats(stage).replicas[1].failing);
 
     stage->servers[1].status = 200;
     stage_run(stage, HOUR);

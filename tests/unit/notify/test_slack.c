@@ -170,7 +170,7 @@ static void a_permanent_error_is_not_retried_until_the_url_changes(void **state)
     stage_run(stage, KLX_HOUR);
     assert_int_equal(stage->posts.count, 1);
     assert_int_equal(stage_stats(stage).rejected, 1);
-    assert_int_equal(stage_stats(stage).failing_for, KLX_HOUR);
+    assert_true(stage_stats(stage).failing);
 
     stage->servers[0].status = 200;
     stage->receiver.http.credentials.url = KLX_STR("https://new.invalid/key\n");

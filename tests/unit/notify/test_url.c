@@ -50,13 +50,6 @@ static void addresses_show_no_secret(void **state)
     }
 }
 
-static void a_url_file_may_have_a_bom_and_a_line_end(void **state)
-{
-    struct klx_receiver receiver = klx_receiver_defaults(KLX_RECEIVER_SLACK);
-    receiver.http.credentials.url = KLX_STR("\xef\xbb\xbf  https://example.com/key\r\n");
-    expect(klx_receiver_post_url(&receiver, 0), "https://example.com/key");
-}
-
 static void only_http_and_https_are_urls(void **state)
 {
     static const char *const bad[] = {"",          "am:9093", "ftp://am",
@@ -72,7 +65,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(alertmanager_urls_are_taken_as_people_write_them),
         cmocka_unit_test(addresses_show_no_secret),
-        cmocka_unit_test(a_url_file_may_have_a_bom_and_a_line_end),
         cmocka_unit_test(only_http_and_https_are_urls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

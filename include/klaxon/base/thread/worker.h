@@ -30,7 +30,7 @@ bool klx_worker_wait(struct klx_worker *worker, klx_mono deadline);
 /* On the thread, with the lock held: sleeps until `deadline`. False if it is to stop. */
 bool klx_worker_sleep(struct klx_worker *worker, klx_mono deadline);
 
-/* False if the thread still hangs at `deadline`. All that it can reach must then be left in slot,
+/* False if the thread still hangs at `deadline`. All that it can reach must then be left in place,
  * which is harmless because the process is about to exit. */
 bool klx_worker_stop(struct klx_worker *worker, klx_mono deadline);
 
