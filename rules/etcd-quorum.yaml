@@ -22,12 +22,18 @@ events:
     extract:
       message: '^(?:rafthttp: )?(?<error>(?:failed to dial|failed to read|failed to write|failed to heartbeat) (?<peer>[0-9a-f]+) on (?:stream|pipeline).*)'
 
-  # A member that shuts down closes its streams properly, so the first thing to fail is the next dial.
+  # A member that shuts down closes its streams properly, and one that crashes leaves "unexpected EOF".
   - event: etcd_peer_excused
     help: a peer has shut down in order, or was added and has yet to start
+    from: log
+    where: message == "lost TCP streaming connection with remote peer" and attrs.error == "EOF"
+    set: {peer: attrs.remote-peer-id}
+  # The old text format does not say how a stream ended. After an orderly end, a dial fails first.
+  - event: etcd_peer_excused
     from: etcd_peer_lost
     where: >-
-      error =~ '^failed to dial .*(failed to find local node|\(EOF\)|connection refused|connection reset)'
+      not attrs.error exists
+      and error =~ '^failed to dial .*(failed to find local node|\(EOF\)|connection refused|connection reset)'
   - event: etcd_peer_excused
     from: log
     where: message == "added remote peer" and phase == "running"
@@ -227,7 +233,21 @@ tests:
         repeat: {times: 50, every: 5s}
     expect: []
 
-  - name: that does not excuse another peer, whose address may be IPv6 or a name
+  - name: the same in JSON
+    steps:
+      - log: |
+          {"level":"warn","ts":"2026-12-25T11:00:00Z","msg":"lost TCP streaming connection with remote peer","remote-peer-id":"8e9e05c52164694d","error":"EOF"}
+      - {log: *peer_refuses, repeat: {times: 50, every: 5s}}
+    expect: []
+
+  - name: a peer that crashes as it starts has not shut down in order
+    steps:
+      - log: |
+          {"level":"warn","ts":"2026-12-25T11:00:00Z","msg":"peer became inactive (message send to peer failed)","peer-id":"8e9e05c52164694d","error":"failed to dial 8e9e05c52164694d on stream Message (EOF)"}
+      - {log: *peer_refuses, repeat: {times: 6, every: 5s}}
+    expect: [EtcdMemberDown]
+
+  - name: an orderly end does not excuse another peer, whose address may be IPv6 or a name
     steps:
       - log: *peer_leaves
       - log: |
