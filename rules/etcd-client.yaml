@@ -154,7 +154,7 @@ rules:
     recovered: *reachable
     labels: {severity: critical}
     annotations:
-      summary: The API server cannot reach etcd at all
+      summary: An API server cannot reach etcd at all
       description: >-
         {{ count }} requests failed in {{ span }}. This API server can serve only from its cache.
         Check that etcd is running and that this node can reach it. Last error: {{ last(error) }}

@@ -128,6 +128,8 @@ static void see_dropped(void *context, const struct klx_rule *rule,
             continue;
         entry->funnel.dropped++;
         entry->funnel.dropped_by.key = by->key;
+        entry->funnel.dropped_by.looks_only_here =
+            by->kind == KLX_GIVEN && by->scope == KLX_SCOPE_ORIGIN;
         entry->funnel.dropped_by.type = funnels->rules->types.items[by->selector.type].name;
     }
 }

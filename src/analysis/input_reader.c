@@ -24,6 +24,8 @@ struct klx_origin *klx_input_reader_add_origin(struct klx_input_reader *reader,
         .engine = engine,
         .since = replay->since,
         .until = replay->until,
+        .component_is_guessed = !replay->component && !reader->input->is_of_one_component &&
+                                !klx_labels_get(&labels, "pod"),
     });
     klx_labels_free(&labels);
     KLX_PUSH(reader->origins, origin);

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "klaxon/kube/components.h"
+
 static char *name_of(const struct klx_input *input)
 {
     const char *source = klx_labels_get(&input->labels, "source");
@@ -64,7 +66,8 @@ static void add_warnings(struct klx_input_summary *summary, const struct klx_ori
         {stats->engine.overflow_events,
          "events of more groups than a rule can hold, counted as overflow=\"true\""},
         {stats->engine.groups_evicted, "idle groups forgotten because a rule had too many"},
-        {stats->engine.clock_jumps, "jumps back in time, across which windows and timers run on"},
+        {stats->engine.clock_jumps,
+         "times that its clock goes back, which rules take as no time passing"},
     };
     for (size_t i = 0; i < KLX_COUNT(limits); i++)
         if (limits[i].count)
@@ -99,6 +102,12 @@ static bool may_be_skipped(const struct klx_input *input, const struct klx_read_
     return !input->named && outcome->failures.count == excused;
 }
 
+/* A dump holds an error in place of a log that it could not fetch, as from a node that is down. */
+static bool is_of_control_plane_pod(const struct klx_input *input)
+{
+    return klx_node_of_control_plane_pod(klx_str_of(klx_labels_get(&input->labels, "pod"))).len > 0;
+}
+
 struct klx_input_summary klx_input_summary_of(const struct klx_input *input,
                                               const struct klx_read_outcome *outcome,
                                               struct klx_origin *origin)
@@ -120,6 +129,9 @@ struct klx_input_summary klx_input_summary_of(const struct klx_input *input,
     if (summary.skipped) {
         KLX_EACH (failure, outcome->failures)
             KLX_PUSH(summary.warnings, klx_format("not read: %s", failure->text));
+        if (stats.parse.not_understood && is_of_control_plane_pod(input))
+            KLX_PUSH(summary.warnings,
+                     klx_format("%s: %s", summary.name, why_no_records(outcome, &stats.parse)));
     } else {
         identify(&summary, origin);
         add_errors(&summary, outcome, &stats.parse, refusal);

@@ -64,7 +64,7 @@ static void replay_input(struct work *work, size_t index)
 
     for (size_t i = 0; i < work->pass_count; i++) {
         struct klx_origin *origin = tasks[i].origin;
-        klx_origin_idle(origin, 0);
+        klx_origin_finish(origin);
         struct klx_input_summary *summary = &tasks[i].summary;
         *summary = klx_input_reader_summary(&reader, origin);
         if (!klx_is_worth_warnings(&work->passes[i], input, summary))

@@ -33,10 +33,13 @@ struct klx_origin {
     klx_time first, last;
 };
 
-static struct klx_engine *new_engine(const struct klx_origin *origin, klx_str id)
+/* `component` is the one that the stream's first record names, or empty. */
+static struct klx_engine *new_engine(const struct klx_origin *origin, klx_str id, klx_str component)
 {
     struct klx_labels labels = {0};
     klx_labels_merge(&labels, &origin->labels);
+    if (component.len && origin->options.component_is_guessed)
+        klx_labels_set(&labels, "component", KLX_STR(""));
     klx_stream_labels_add(&labels, id, &origin->options);
 
     struct klx_engine_options options = origin->options.engine;
@@ -46,10 +49,10 @@ static struct klx_engine *new_engine(const struct klx_origin *origin, klx_str id
     return engine;
 }
 
-static struct stream *add_stream(struct klx_origin *origin, klx_str id)
+static struct stream *add_stream(struct klx_origin *origin, klx_str id, klx_str component)
 {
     KLX_PUSH(origin->streams, (struct stream){.id = klx_str_dup(id),
-                                              .engine = new_engine(origin, id),
+                                              .engine = new_engine(origin, id, component),
                                               .time.last_event = KLX_NEVER});
     return &origin->streams.items[origin->streams.count - 1];
 }
@@ -67,7 +70,7 @@ static struct stream *adopt_stream(struct klx_origin *origin, klx_str id)
         klx_engine_free(stream->engine);
         free(stream->id);
         stream->id = klx_str_dup(id);
-        stream->engine = new_engine(origin, id);
+        stream->engine = new_engine(origin, id, KLX_STR(""));
         klx_engine_load(stream->engine, klx_buf_view(&saved));
         klx_buf_free(&saved);
         return stream;
@@ -137,7 +140,7 @@ KLX_NOINLINE static struct stream *stream_of(struct klx_origin *origin, struct k
     if (adopted)
         return adopted;
     if (has_room(origin, event) || evict_stream(origin, event->time))
-        return add_stream(origin, id);
+        return add_stream(origin, id, klx_event_get(event, KLX_F_COMPONENT).string);
     origin->streams_folded++;
     return streams;
 }
@@ -171,7 +174,7 @@ struct klx_origin *klx_origin_new(const struct klx_origin_options *options)
     if (options->engine.labels)
         klx_labels_merge(&origin->labels, options->engine.labels);
     origin->parser = klx_parser_new(&options->parse, on_event, origin);
-    add_stream(origin, KLX_STR(""));
+    add_stream(origin, KLX_STR(""), KLX_STR(""));
     return origin;
 }
 
@@ -222,6 +225,15 @@ void klx_origin_idle(struct klx_origin *origin, klx_duration quiet)
     KLX_EACH (stream, origin->streams)
         klx_engine_advance(stream->engine, klx_stream_time_now(&stream->time, &origin->time) +
                                                KLX_MIN(quiet, KLX_LONGEST));
+}
+
+void klx_origin_finish(struct klx_origin *origin)
+{
+    /* Sections that each go back to one start add up to a present that no record has reached. */
+    KLX_EACH (stream, origin->streams) {
+        klx_time now = klx_stream_time_now(&stream->time, &origin->time);
+        klx_engine_advance(stream->engine, KLX_MIN(now, origin->last));
+    }
 }
 
 void klx_origin_carry_silent(struct klx_origin *origin, klx_duration elapsed)
@@ -354,7 +366,8 @@ bool klx_origin_load(struct klx_origin *origin, klx_str saved)
     size_t count = klx_get_count(&in, MOST_STREAMS);
     for (size_t i = 0; i < count; i++) {
         klx_str id = klx_get_bytes(&in);
-        struct stream *stream = i == 0 ? origin->streams.items : add_stream(origin, id);
+        struct stream *stream =
+            i == 0 ? origin->streams.items : add_stream(origin, id, KLX_STR(""));
         stream->only_loaded = true;
         stream->time.last_event = klx_get_time(&in);
         if (!klx_engine_load(stream->engine, klx_get_bytes(&in)))

@@ -245,6 +245,8 @@ void klx_report_verdict(struct klx_buf *out, const struct klx_rule *rule,
         klx_add_counted(out, funnel->dropped, "event");
         klx_buf_printf(out, " matched, but its `%s` on %s dropped %s", funnel->dropped_by.key,
                        funnel->dropped_by.type, funnel->dropped == 1 ? "it" : "them all");
+        if (funnel->dropped_by.looks_only_here)
+            klx_buf_add_text(out, "; without `scope: node`, it looks only in the log of the match");
     } else {
         add_why_no_trigger(out, rule, &funnel->rule, findings);
     }

@@ -14,6 +14,16 @@ static int gravest_first(const void *left, const void *right)
     return order ? order : KLX_ORDER(a, b); /* as in the findings, by start */
 }
 
+static klx_time end_of(const struct klx_incident *incident)
+{
+    return incident->evidence_ends != KLX_NEVER ? incident->evidence_ends : incident->last_sign;
+}
+
+static klx_duration length_of(const struct klx_incident *incident)
+{
+    return end_of(incident) - incident->first_sign;
+}
+
 struct klx_faults klx_faults_of(const struct klx_findings *findings)
 {
     /* It never grows, so the map can point into it. */
@@ -34,6 +44,8 @@ struct klx_faults klx_faults_of(const struct klx_findings *findings)
             klx_map_put(&known, key, fault);
         }
         KLX_PUSH(fault->incidents, incident);
+        if (!fault->longest || length_of(incident) > length_of(fault->longest))
+            fault->longest = incident;
         klx_buf_free(&place);
     }
     klx_map_free(&known, NULL);
@@ -59,21 +71,23 @@ const char *klx_fault_severity_name(const struct klx_fault *fault)
 
 void klx_phrase_fault_span(struct klx_buf *out, const struct klx_fault *fault)
 {
-    const struct klx_incident *first = klx_fault_first(fault);
-    bool over = first->evidence_ends != KLX_NEVER;
-    klx_phrase_span(out, first->first_sign, over ? first->evidence_ends : first->last_sign);
-    klx_duration lasted = over ? first->evidence_ends - first->first_sign : 0;
-    if (lasted >= KLX_SECOND)
+    const struct klx_incident *longest = fault->longest;
+    klx_duration lasted = length_of(longest);
+    klx_phrase_span(out, longest->first_sign, end_of(longest));
+    if (longest->evidence_ends == KLX_NEVER)
+        klx_buf_add_text(out, ", firing when the logs end");
+    else if (lasted >= KLX_SECOND)
         klx_buf_printf(out, " (%s)", klx_duration_text(lasted - lasted % KLX_SECOND).text);
-    klx_buf_add_text(out, over ? "" : ", firing when the logs end");
-    if (first->reach)
-        klx_buf_printf(out, "; %s", first->reach);
+    if (longest->reach)
+        klx_buf_printf(out, "; %s", longest->reach);
 
-    size_t repeats = fault->incidents.count - 1;
-    if (repeats) {
-        klx_buf_add_text(out, "; ");
-        klx_add_counted(out, repeats, "more time");
-        klx_buf_printf(out, ", last at %s",
-                       klx_moment_text(fault->incidents.items[repeats]->first_sign).text);
-    }
+    size_t count = fault->incidents.count;
+    if (count == 1)
+        return;
+    const struct klx_incident *last = fault->incidents.items[count - 1];
+    klx_buf_printf(out, "; the longest of %zu, which began from %s to %s", count,
+                   klx_moment_text(klx_fault_first(fault)->first_sign).text,
+                   klx_moment_text(last->first_sign).text);
+    if (last != longest && last->evidence_ends == KLX_NEVER)
+        klx_buf_add_text(out, "; the last is firing when the logs end");
 }

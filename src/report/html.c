@@ -121,7 +121,7 @@ static void add_alerts(struct klx_buf *out, const struct klx_incident *incident,
 
 static void add_story(struct klx_buf *out, const struct klx_fault *fault)
 {
-    const struct klx_incident *incident = klx_fault_first(fault);
+    const struct klx_incident *incident = fault->longest;
     klx_buf_add_text(out, "<header>");
     add_element(out, "h3", incident->title);
     add_element(out, "b", klx_fault_severity_name(fault));

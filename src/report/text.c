@@ -114,7 +114,7 @@ static void add_detail(const struct page *page, struct klx_buf *text)
 
 static void add_fault(const struct page *page, const struct klx_fault *fault)
 {
-    const struct klx_incident *incident = klx_fault_first(fault);
+    const struct klx_incident *incident = fault->longest;
     klx_buf_add_byte(page->out, '\n');
     add_title(page, fault, "");
     klx_buf_add_byte(page->out, '\n');

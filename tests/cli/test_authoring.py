@@ -137,6 +137,26 @@ def test_explain_says_when_a_log_is_too_short_to_learn_from(klaxon, rule):
     assert "it first learns for 1h30m, and the log is shorter" in words
 
 
+def test_explain_says_that_a_given_sees_one_log(klaxon):
+    rule = "{alert: A, event: log, given: {event: etcd_slow_fsync, within: 1m}}"
+    flags = ["--rules", klaxon.write("a.yaml", f"rules: [{rule}]")]
+    output = klaxon.run("explain", *flags, "A", "-", stdin=failure(0)).stdout
+    assert output.endswith("without `scope: node`, it looks only in the log of the match.\n")
+
+
+def test_a_near_miss_across_logs_names_no_log(klaxon):
+    count = "count: {at_least: 3, within: 5m}"
+    klaxon.write("a.yaml", "rules: [{alert: A, event: log, scope: cluster, " + count + "}]")
+    logs = [klaxon.write("a.log", failure(0)), klaxon.write("z.log", failure(1))]
+    assert "A  2 of 3 events within 5m\n" in klaxon.run("scan", "--rules=a.yaml", *logs).stdout
+
+
+def test_a_flag_that_is_given_twice_is_pointed_out(klaxon):
+    flags = ["--where", "level == 'info'", "--where", "level == 'error'"]
+    done = klaxon.run("events", *flags, "-", stdin=failure(0))
+    assert "--where is given again, and only the last counts" in done.stderr
+
+
 def test_explain_names_the_condition_that_dropped_a_match(klaxon):
     rule = "{alert: A, event: log, where: level == 'error', unless: {event: stopping, within: 1m}}"
     klaxon.write("a.yaml", f"rules: [{rule}]")

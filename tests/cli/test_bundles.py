@@ -29,6 +29,35 @@ def test_an_alert_names_the_node_and_no_sidecar_raises_one(klaxon):
     assert "2 logs of other workloads" in klaxon.run("scan", "bundle").stdout
 
 
+def test_a_control_plane_log_that_could_not_be_fetched_is_named(klaxon):
+    write_outage(klaxon)
+    refusal = "Error from server: dial tcp 192.0.2.2:10250: no route to host\n"
+    write_pod(klaxon, "kube-system", "kube-apiserver-cp-2", "kube-apiserver", refusal)
+    write_pod(klaxon, "shop", "web-0", "web", refusal)
+    (warning,) = klaxon.run("scan", "bundle").stderr.splitlines()
+    assert "kube-apiserver-cp-2" in warning and "holds no log records" in warning
+
+
+def section(name, text):
+    return f"==> {name} [0123456789ab] <==\n{text}\n"
+
+
+def test_no_alert_ends_after_the_last_record_of_a_log_in_sections(klaxon):
+    minutes = "".join(klog(second, "tick") for second in range(0, 240, 10))
+    others = ["kube-scheduler", "kube-controller-manager", "kube-proxy", "etcd"]
+    text = section("kube-apiserver", OUTAGE + minutes)
+    text += "".join(section(name, minutes) for name in others * 2)
+    (alert,) = klaxon.json("scan", klaxon.write("minikube.txt", text))
+    assert alert["ends_at"] is None
+
+
+def test_a_section_names_its_component_whatever_the_file_is_called(klaxon):
+    klaxon.write("my.yaml", "rules: [{alert: Tick, event: log}]")
+    log = klaxon.write("kube-apiserver.log", section("kube-scheduler", klog(0, "tick")))
+    (alert,) = klaxon.json("scan", "--rules=my.yaml", log)
+    assert alert["labels"]["component"] == "kube-scheduler"
+
+
 def test_other_workloads_are_read_for_a_users_rule_and_for_queries(klaxon):
     write_pod(klaxon, "shop", "web-0", "web", klog(0, "out of stock"))
     assert klaxon.json("scan", "bundle") == []
@@ -77,4 +106,7 @@ def test_what_is_odd_in_another_workloads_log_is_no_warning(klaxon):
     dump("kube-apiserver", backwards)
     dump("kube-flannel", backwards)
     warnings = klaxon.run("scan", "dump").stderr
-    assert "kube-apiserver/logs.txt: jumps back" in warnings and "flannel" not in warnings
+    assert (
+        "kube-apiserver/logs.txt: times that its clock goes back" in warnings
+        and "flannel" not in warnings
+    )

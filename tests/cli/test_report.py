@@ -64,7 +64,14 @@ def test_the_gravest_incident_leads_with_its_chain(klaxon):
 def test_a_fault_that_comes_again_is_listed_once(klaxon):
     report = report_of(klaxon, {"cp-1": [(hour * 3600, "other") for hour in (0, 2, 4)]})
     assert report.startswith("3 incidents") and report.count("Other on cp-1") == 1
-    assert "2 more times, last at 2026-04-22 10:00:00" in " ".join(report.split())
+    words = " ".join(report.split())
+    assert "the longest of 3, which began from 2026-04-22 06:00:00 to 2026-04-22 10:00:00" in words
+
+
+def test_the_longest_time_stands_for_a_fault_that_comes_again(klaxon):
+    seconds = [0, 7200, 7230, 7260, 14400]
+    report = report_of(klaxon, {"cp-1": [(second, "other") for second in seconds]})
+    assert "Other on cp-1 2026-04-22 08:00:00 to 08:01:00 (1m)" in " ".join(report.split())
 
 
 def test_many_logs_are_summed_up_and_each_cure_is_given_once(klaxon):

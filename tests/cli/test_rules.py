@@ -45,7 +45,9 @@ def test_without_builtin_rules_the_event_types_stay(klaxon):
 def test_an_event_type_is_shown_by_its_definitions(klaxon):
     shown = klaxon.run("rules", "--show", "webhook_failure").stdout
     copy = klaxon.write("copy.yaml", shown.replace("event: webhook_failure", "event: hook_down"))
-    line = "W0422 06:00:00.000000 1 dispatcher.go:210] Failed calling webhook, failing open a.b: EOF\n"
+    line = (
+        "W0422 06:00:00.000000 1 dispatcher.go:210] Failed calling webhook, failing open a.b: EOF\n"
+    )
     events = klaxon.json("events", "--rules", copy, "--event", "hook_down", "-", stdin=line)
     assert [event["webhook"] for event in events] == ["a.b"]
 

@@ -58,6 +58,13 @@ def watching(scene, receiver):
     return scene.daemon(receivers=[alertmanager(receiver, hold="1m")])
 
 
+def watching_unnamed(scene, receiver):
+    """Two receivers of one kind without names, of which only the second is sent anything."""
+    shutil.copy(FIXTURES / "rules.yaml", scene.rules)
+    settings = {"alertmanager": {"urls": [receiver.url], "hold": "1m"}}
+    return scene.daemon(receivers=[{**settings, "match": 'alertname == "None"'}, settings])
+
+
 def etcd(second, message, **keys):
     time = f"2025-06-01T12:{second // 60:02}:{second % 60:02}.000000Z"
     entry = {"level": "warn", "ts": time, "caller": "etcdserver/apply.go:752", "msg": message}
@@ -118,3 +125,4 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     write_fixture(sys.argv[1], {"app": BEFORE}, watching)
     write_fixture(f"{sys.argv[1]}-pack", PACK_BEFORE, watching_with_pack)
+    write_fixture(f"{sys.argv[1]}-unnamed", {"app": BEFORE}, watching_unnamed)

@@ -45,6 +45,18 @@ def test_built_in_alerts_are_still_firing_or_owed(scene, receiver, saved):
     assert firing >= {"EtcdQuotaExceeded", "EtcdFsyncSlow", "WebhookFailingOpen"}
 
 
+@pytest.mark.parametrize("saved", sorted(path.name for path in FIXTURES.glob("v*-unnamed.*")))
+def test_each_unnamed_receiver_keeps_what_it_is_owed(scene, receiver, saved):
+    append(scene.state / "checkpoint", (FIXTURES / saved).read_bytes())
+    append(scene.log, BEFORE)
+    with checkpoint.watching_unnamed(scene, receiver) as daemon:
+        daemon.wait_for(
+            lambda: any(a["labels"]["part"] == "undelivered" for a in posted(receiver, "Broken")),
+            "the undelivered alert",
+        )
+        assert daemon.metric("klaxon_outbox_alerts", receiver="alertmanager") == 0
+
+
 # Under a checkpoint of another release, these change the rules as a new pack would.
 CHANGES = """
 overrides:

@@ -27,5 +27,6 @@ struct klx_funnel {
     uint64_t dropped; /* matches, by a `given` or an `unless` */
     struct {
         const char *key, *type;
-    } dropped_by; /* the last of them */
+        bool looks_only_here; /* it is a `given` that sees no other log than the match's */
+    } dropped_by;             /* the last of them */
 };

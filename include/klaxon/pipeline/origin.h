@@ -15,6 +15,7 @@ struct klx_origin_options {
     klx_time since, until; /* events outside are dropped; 0 is no bound */
     /* A bit for each label of a stream that stays as the origin has it, or lacks it. */
     unsigned fixed_labels;
+    bool component_is_guessed; /* from a file's name, so a stream that names its own keeps that */
 };
 
 struct klx_origin_stats {
@@ -31,6 +32,9 @@ void klx_origin_free(struct klx_origin *origin);
 
 /* Write bytes to this, and pause and flush it. Its events go to the origin's engines. */
 struct klx_parser *klx_origin_parser(struct klx_origin *origin);
+
+/* For a log that has ended: takes its silent streams as far as the last record, and no further. */
+void klx_origin_finish(struct klx_origin *origin);
 
 /* Tells it the wall clock, which until then is its parser's `now`. */
 void klx_origin_set_now(struct klx_origin *origin, klx_time wall);
