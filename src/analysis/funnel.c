@@ -2,10 +2,7 @@
 
 #include "klaxon/base/text.h"
 #include "klaxon/rules/dispatch.h"
-
-enum {
-    LONGEST_EXAMPLE = 1000
-};
+#include "pattern_key.h"
 
 struct entry {
     const struct klx_rule *rule;
@@ -71,7 +68,7 @@ static void keep_example(char **example, struct klx_event *event)
 {
     if (!*example)
         *example =
-            klx_str_dup(klx_utf8_head(klx_event_get(event, KLX_F_RAW).string, LONGEST_EXAMPLE));
+            klx_str_dup(klx_utf8_head(klx_event_get(event, KLX_F_RAW).string, KLX_LONGEST_EXAMPLE));
 }
 
 static void reject(struct klx_clause_count *clause, struct klx_event *event)

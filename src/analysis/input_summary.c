@@ -105,7 +105,7 @@ static bool may_be_skipped(const struct klx_input *input, const struct klx_read_
 /* A dump holds an error in place of a log that it could not fetch, as from a node that is down. */
 static bool is_of_control_plane_pod(const struct klx_input *input)
 {
-    return klx_node_of_control_plane_pod(klx_str_of(klx_labels_get(&input->labels, "pod"))).len > 0;
+    return klx_node_of_control_plane_pod(klx_labels_view(&input->labels, "pod")).len > 0;
 }
 
 struct klx_input_summary klx_input_summary_of(const struct klx_input *input,

@@ -28,7 +28,7 @@ static bool wants(const struct klx_router *router, const struct klx_receiver_con
 {
     /* It would get the news of its own failure only once that is over. */
     if (reports(router, alert, KLX_DELIVERY_FAILING) &&
-        klx_str_is(klx_str_of(klx_labels_get(&alert->labels, "subject")), entry->receiver.name))
+        klx_str_is(klx_labels_view(&alert->labels, "subject"), entry->receiver.name))
         return false;
     if (entry->match)
         return klx_label_filter_holds(entry->match, &alert->labels);

@@ -28,7 +28,7 @@ static void raise_signals(struct klx_process_state *process, klx_str component)
 
 static void take_component_label(struct klx_process_state *process)
 {
-    process->component = klx_str_of(klx_labels_get(&process->labels, "component"));
+    process->component = klx_labels_view(&process->labels, "component");
     raise_signals(process, process->component);
 }
 

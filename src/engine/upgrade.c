@@ -13,7 +13,7 @@ struct klx_group *klx_upgrade_add_group(struct klx_groups *groups, const struct 
 
     struct klx_buf key = {0};
     KLX_EACH (field, groups->rule->by) {
-        klx_buf_add(&key, klx_str_of(klx_labels_get(&alert->labels, field->label)));
+        klx_buf_add(&key, klx_labels_view(&alert->labels, field->label));
         klx_buf_add_byte(&key, '\n');
     }
     if (klx_map_get(&groups->by_key, klx_str_of(klx_buf_text(&key))))
@@ -35,8 +35,7 @@ bool klx_upgrade_same_origin(const struct klx_groups *groups, const struct klx_l
                              const struct klx_labels *b)
 {
     KLX_EACH (label, groups->context->process.labels)
-        if (!klx_str_equal(klx_str_of(klx_labels_get(a, label->name)),
-                           klx_str_of(klx_labels_get(b, label->name))))
+        if (!klx_str_equal(klx_labels_view(a, label->name), klx_labels_view(b, label->name)))
             return false;
     return true;
 }

@@ -6,8 +6,11 @@ enum {
     MOST_SYSTEM_CA = 4 * 1024 * 1024
 };
 
-void klx_credentials_keep(struct klx_credentials *credentials, struct klx_arena *arena)
+void klx_http_options_keep(struct klx_http_options *options, struct klx_arena *arena)
 {
+    options->username = klx_arena_text(arena, options->username);
+    options->proxy = klx_arena_text(arena, options->proxy);
+    struct klx_credentials *credentials = &options->credentials;
     klx_str *const parts[] = {
         &credentials->url,     &credentials->bearer_token, &credentials->password,
         &credentials->ca,      &credentials->certificate,  &credentials->key,

@@ -43,13 +43,14 @@ CURLM *klx_transfers_new(void)
 /* The request */
 
 KLX_PRINTF(3, 4)
-static void fail(struct klx_transfer *transfer, enum klx_http_fault fault, const char *format, ...)
+static void fail(struct klx_transfer *transfer, enum klx_http_failure failure, const char *format,
+                 ...)
 {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(transfer->response.problem, sizeof transfer->response.problem, format, arguments);
     va_end(arguments);
-    transfer->response.fault = fault;
+    transfer->response.failure = failure;
     transfer->done = true;
 }
 
@@ -317,7 +318,7 @@ static void explain_failure(struct klx_transfer *transfer, CURLcode result)
 {
     static const struct {
         CURLcode result;
-        enum klx_http_fault fault;
+        enum klx_http_failure failure;
         const char *text;
     } causes[] = {
         {CURLE_COULDNT_RESOLVE_HOST, KLX_HTTP_DNS, "its name does not resolve"},
@@ -331,12 +332,12 @@ static void explain_failure(struct klx_transfer *transfer, CURLcode result)
         {CURLE_SSL_CERTPROBLEM, KLX_HTTP_TLS, "the client certificate or key is unusable"},
         {CURLE_SSL_CACERT_BADFILE, KLX_HTTP_TLS, "the CA is not a PEM certificate"},
     };
-    enum klx_http_fault fault =
+    enum klx_http_failure failure =
         strstr(transfer->curl_error, "SSL") ? KLX_HTTP_TLS : KLX_HTTP_BROKEN;
     const char *text = curl_easy_strerror(result);
     for (size_t i = 0; i < KLX_COUNT(causes); i++) {
         if (causes[i].result == result) {
-            fault = causes[i].fault;
+            failure = causes[i].failure;
             text = causes[i].text;
         }
     }
@@ -344,12 +345,12 @@ static void explain_failure(struct klx_transfer *transfer, CURLcode result)
     long number = 0;
     char meaning[64];
     curl_easy_getinfo(transfer->easy, CURLINFO_OS_ERRNO, &number);
-    if (fault == KLX_HTTP_TLS && transfer->curl_error[0])
-        fail(transfer, fault, "%s: %.180s", text, transfer->curl_error);
-    else if (number && fault != KLX_HTTP_TIMED_OUT)
-        fail(transfer, fault, "%s: %s", text, strerror_r((int)number, meaning, sizeof meaning));
+    if (failure == KLX_HTTP_TLS && transfer->curl_error[0])
+        fail(transfer, failure, "%s: %.180s", text, transfer->curl_error);
+    else if (number && failure != KLX_HTTP_TIMED_OUT)
+        fail(transfer, failure, "%s: %s", text, strerror_r((int)number, meaning, sizeof meaning));
     else
-        fail(transfer, fault, "%s", text);
+        fail(transfer, failure, "%s", text);
 }
 
 static void note_peer(struct klx_transfer *transfer, CURLcode result)

@@ -25,20 +25,16 @@ static const char *fault_of(const struct klx_alert *alert, const struct klx_rule
     return fault;
 }
 
-static klx_str label(const struct klx_labels *labels, const char *name)
-{
-    return klx_str_of(klx_labels_get(labels, name));
-}
-
 /* The one node of the alert's cluster that has `place` as its address; otherwise `place`. */
 static klx_str node_at(const struct klx_incident_context *context, const struct klx_alert *alert,
                        klx_str place)
 {
     klx_str found = {0};
     KLX_EACH (origin, context->origins) {
-        klx_str node = label(*origin, "node");
-        if (!node.len || !klx_str_equal(label(*origin, "address"), place) ||
-            !klx_str_equal(label(*origin, "cluster"), label(&alert->labels, "cluster")))
+        klx_str node = klx_labels_view(*origin, "node");
+        if (!node.len || !klx_str_equal(klx_labels_view(*origin, "address"), place) ||
+            !klx_str_equal(klx_labels_view(*origin, "cluster"),
+                           klx_labels_view(&alert->labels, "cluster")))
             continue;
         if (found.len && !klx_str_equal(found, node))
             return place;
@@ -51,9 +47,9 @@ static klx_str node_at(const struct klx_incident_context *context, const struct 
 static const char *nodes_of(const struct klx_incident_context *context,
                             const struct klx_alert *alert, struct klx_arena *arena)
 {
-    klx_str rest = label(&alert->annotations, "nodes");
+    klx_str rest = klx_labels_view(&alert->annotations, "nodes");
     if (!rest.len)
-        return klx_arena_strdup(arena, label(&alert->labels, "node"));
+        return klx_arena_strdup(arena, klx_labels_view(&alert->labels, "node"));
 
     struct klx_buf nodes = {0};
     while (rest.len) {
@@ -70,7 +66,7 @@ static const char *nodes_of(const struct klx_incident_context *context,
 
 static klx_time annotated_time(const struct klx_alert *alert, const char *name)
 {
-    klx_str text = klx_str_of(klx_labels_get(&alert->annotations, name));
+    klx_str text = klx_labels_view(&alert->annotations, name);
     klx_time time = alert->starts_at;
     klx_time_eat(&text, &time, NULL);
     return time;

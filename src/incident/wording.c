@@ -4,25 +4,21 @@ enum {
     MOST_NODES_IN_TITLE = 3
 };
 
-static klx_str label(const struct klx_labels *labels, const char *name)
-{
-    return klx_str_of(klx_labels_get(labels, name));
-}
-
 static void note_node(struct klx_map *nodes, const struct klx_labels *labels)
 {
-    if (label(labels, "node").len)
-        klx_map_put(nodes, label(labels, "node"), nodes);
+    if (klx_labels_view(labels, "node").len)
+        klx_map_put(nodes, klx_labels_view(labels, "node"), nodes);
 }
 
 struct klx_node_counts klx_count_nodes(const struct klx_incident_context *context)
 {
     struct klx_node_counts counts = {0};
     KLX_EACH (origin, context->origins) {
-        struct klx_map *nodes = klx_map_get(&counts.by_cluster, label(*origin, "cluster"));
+        struct klx_map *nodes =
+            klx_map_get(&counts.by_cluster, klx_labels_view(*origin, "cluster"));
         if (!nodes) {
             nodes = klx_alloc(1, sizeof *nodes);
-            klx_map_put(&counts.by_cluster, label(*origin, "cluster"), nodes);
+            klx_map_put(&counts.by_cluster, klx_labels_view(*origin, "cluster"), nodes);
         }
         note_node(nodes, *origin);
     }
@@ -100,7 +96,7 @@ static const char *stated_reach(const struct klx_incident *incident)
 static char *reach_of(const struct klx_incident *incident, const struct klx_node_counts *counts)
 {
     const struct klx_map *read =
-        klx_map_get(&counts->by_cluster, label(&incident->cause->labels, "cluster"));
+        klx_map_get(&counts->by_cluster, klx_labels_view(&incident->cause->labels, "cluster"));
     size_t known = read ? read->count : 0, reached = nodes_reached(incident);
 
     struct klx_buf reach = {0};

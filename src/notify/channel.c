@@ -8,19 +8,12 @@
 
 /* Settings */
 
-static const char *copy_text(struct klx_arena *arena, const char *text)
-{
-    return text ? klx_arena_strdup(arena, klx_str_of(text)) : NULL;
-}
-
 static struct klx_receiver copy_receiver(struct klx_arena *arena, struct klx_receiver receiver)
 {
-    receiver.name = copy_text(arena, receiver.name);
+    receiver.name = klx_arena_text(arena, receiver.name);
     for (size_t i = 0; i < receiver.url_count; i++)
-        receiver.urls[i] = copy_text(arena, receiver.urls[i]);
-    receiver.http.username = copy_text(arena, receiver.http.username);
-    receiver.http.proxy = copy_text(arena, receiver.http.proxy);
-    klx_credentials_keep(&receiver.http.credentials, arena);
+        receiver.urls[i] = klx_arena_text(arena, receiver.urls[i]);
+    klx_http_options_keep(&receiver.http, arena);
     return receiver;
 }
 
@@ -275,7 +268,7 @@ static bool post_answered(struct klx_channel *channel, size_t index,
     }
 
     note_failure(channel, index, response, now);
-    if (response->fault == KLX_HTTP_ANSWERED && kind->refuses(response->status)) {
+    if (response->failure == KLX_HTTP_ANSWERED && kind->refuses(response->status)) {
         /* The alerts back off, not the replica, which may well take others. */
         replica->backoff_until = klx_mono_add(now, PAUSE_AFTER_REFUSAL);
         klx_outbox_refused(&channel->outbox, index, now);

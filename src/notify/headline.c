@@ -22,8 +22,7 @@ struct klx_alert *klx_headline_of(const struct klx_incident *incident)
     struct klx_buf text = {0};
     klx_incident_add_symptoms(&text, incident);
     annotate(headline, "symptoms", klx_buf_text(&text));
-    if (klx_str_is(klx_str_of(klx_labels_get(&headline->annotations, "impact")),
-                   klx_buf_text(&text)))
+    if (klx_str_is(klx_labels_view(&headline->annotations, "impact"), klx_buf_text(&text)))
         annotate(headline, "impact", NULL);
     klx_buf_rewind(&text, 0);
     klx_incident_add_sample(&text, incident);

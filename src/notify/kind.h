@@ -25,8 +25,9 @@ struct klx_message {
 
 struct klx_kind_traits {
     const char *name;
-    klx_duration hold, repeat; /* the defaults */
-    bool per_incident;         /* likewise */
+    klx_duration hold, repeat;        /* the defaults */
+    bool per_incident;                /* likewise */
+    enum klx_severity least_severity; /* that it is sent without a `match` */
 
     /* A message is a group of alerts, which its consumer keeps open until it is told of its end. */
     bool sends_groups;

@@ -33,7 +33,7 @@ struct klx_receiver klx_receiver_defaults(enum klx_receiver_kind kind)
 
 bool klx_receiver_wants(enum klx_receiver_kind kind, enum klx_severity severity)
 {
-    return kind != KLX_RECEIVER_SLACK || severity >= KLX_SEVERITY_WARNING;
+    return severity >= kinds[kind]->least_severity;
 }
 
 size_t klx_receiver_replicas(const struct klx_receiver *receiver)

@@ -412,6 +412,7 @@ const struct klx_kind_traits klx_slack = {
     .name = "slack",
     .repeat = 4 * KLX_HOUR,
     .per_incident = true,
+    .least_severity = KLX_SEVERITY_WARNING,
     .pace = KLX_SECOND,
     .most_notices = 1000,
     .singly_up_to = 10,

@@ -68,7 +68,7 @@ static cJSON *payload(const struct klx_message *message)
     struct klx_labels group = {0};
     if (klx_is_headline(alert)) {
         klx_labels_set(&group, "incident", klx_str_of(alert->incident.text));
-        klx_labels_set(&group, "late", klx_str_of(klx_labels_get(&alert->labels, "late")));
+        klx_labels_set(&group, "late", klx_labels_view(&alert->labels, "late"));
     } else {
         klx_labels_merge(&group, &alert->labels);
     }

@@ -6,7 +6,7 @@
 
 static klx_str label_of(const struct klx_merger_member *member, const char *name)
 {
-    return klx_str_of(klx_labels_get(klx_engine_labels(member->engine), name));
+    return klx_labels_view(klx_engine_labels(member->engine), name);
 }
 
 void klx_roster_fill(struct klx_roster *roster, const struct klx_merger_members *members)

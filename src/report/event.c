@@ -117,8 +117,8 @@ static void add_writer(const struct line *line, struct klx_event *event,
 {
     klx_value component = klx_event_get(event, KLX_F_COMPONENT);
     const klx_str parts[] = {
-        klx_str_of(klx_labels_get(labels, "cluster")),
-        klx_str_of(klx_labels_get(labels, "node")),
+        klx_labels_view(labels, "cluster"),
+        klx_labels_view(labels, "node"),
         component.kind == KLX_STRING ? component.string : KLX_STR(""),
     };
     size_t start = line->out->len;

@@ -11,7 +11,7 @@ void klx_add_markup_text(struct klx_buf *out, const char *text)
         if (code == '&' || code == '<' || code == '>' || code == '"' || code == '\'')
             klx_buf_printf(out, "&#%u;", code);
         else if (code == 0xfffe || code == 0xffff) /* which XML forbids */
-            klx_utf8_add(out, 0xfffd);
+            klx_utf8_add(out, KLX_REPLACEMENT_CHARACTER);
         else
             klx_utf8_add(out, code);
     }

@@ -125,7 +125,7 @@ static void add_fault(const struct page *page, const struct klx_fault *fault)
     if (klx_incident_effect(incident))
         klx_buf_printf(&text, "Effect: %s", klx_incident_effect(incident));
     add_detail(page, &text);
-    klx_buf_add(&text, klx_str_of(klx_labels_get(&incident->cause->annotations, "description")));
+    klx_buf_add(&text, klx_labels_view(&incident->cause->annotations, "description"));
     add_detail(page, &text);
 
     klx_buf_add_text(&text, incident->cause->samples.count ? "> " : "");

@@ -24,7 +24,13 @@ void *klx_arena_copy(struct klx_arena *arena, const void *items, size_t count, s
 /* A copy of `text` with a NUL after it. */
 char *klx_arena_strdup(struct klx_arena *arena, klx_str text);
 
-/* The same copy, as a view. */
+/* The same for a string, of which NULL stays NULL. */
+static inline const char *klx_arena_text(struct klx_arena *arena, const char *text)
+{
+    return text ? klx_arena_strdup(arena, klx_str_of(text)) : NULL;
+}
+
+/* The same, as a view. */
 static inline klx_str klx_arena_keep(struct klx_arena *arena, klx_str text)
 {
     return (klx_str){klx_arena_strdup(arena, text), text.len};

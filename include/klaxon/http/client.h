@@ -52,7 +52,7 @@ struct klx_http_request {
 };
 
 /* What kept a whole answer from arriving. */
-enum klx_http_fault {
+enum klx_http_failure {
     KLX_HTTP_ANSWERED, /* nothing did; the status may still be an error */
     KLX_HTTP_DNS,
     KLX_HTTP_REFUSED, /* or unreachable */
@@ -63,7 +63,7 @@ enum klx_http_fault {
 };
 
 struct klx_http_response {
-    enum klx_http_fault fault;
+    enum klx_http_failure failure;
     int status;               /* 0 without one */
     klx_time date;            /* the Date header, or KLX_NEVER */
     klx_duration retry_after; /* or 0 */

@@ -4,8 +4,8 @@
 #include "klaxon/base/arena.h"
 #include "klaxon/http/client.h"
 
-/* Makes each part a view of its own copy in `arena`. */
-void klx_credentials_keep(struct klx_credentials *credentials, struct klx_arena *arena);
+/* Replaces all that `options` borrow with copies in `arena`. */
+void klx_http_options_keep(struct klx_http_options *options, struct klx_arena *arena);
 
 bool klx_credentials_equal(const struct klx_credentials *a, const struct klx_credentials *b);
 

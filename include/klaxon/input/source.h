@@ -117,13 +117,13 @@ struct klx_input_ops {
 
 struct klx_backend;
 
-/* It has one of `open_stream` and `poll`. */
+/* It has one of `open_feed` and `poll`. */
 struct klx_source_kind {
     uint64_t number; /* in signatures, and so in saved state */
 
     /* The backend of the source's one origin, whose labels it sets; NULL if `target` names files to
      * search for. The backend adds its descriptors to `epoll` as it opens them. */
-    struct klx_backend *(*open_stream)(const char *target, int epoll, struct klx_labels *labels);
+    struct klx_backend *(*open_feed)(const char *target, int epoll, struct klx_labels *labels);
 
     const struct klx_input_ops *poll;
 };

@@ -26,6 +26,12 @@ void klx_labels_set(struct klx_labels *labels, const char *name, klx_str value);
 /* The value, or NULL. */
 const char *klx_labels_get(const struct klx_labels *labels, const char *name);
 
+/* The value, or empty. */
+static inline klx_str klx_labels_view(const struct klx_labels *labels, const char *name)
+{
+    return klx_str_of(klx_labels_get(labels, name));
+}
+
 /* Sets each pair of `other`, which wins where both have a name. */
 void klx_labels_merge(struct klx_labels *labels, const struct klx_labels *other);
 

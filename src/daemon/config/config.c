@@ -142,7 +142,7 @@ static void read_settings(struct klx_config_reader *reader, const struct klx_yam
     size_t errors = reader->diagnostics->errors;
     klx_yaml_check_keys(top, config_keys, "a config file");
     klx_config_read_sources(reader, klx_yaml_get(top, "sources"));
-    if (!config->sources.count && reader->diagnostics->errors == errors && reader->needs_sources) {
+    if (!config->sources.count && reader->diagnostics->errors == errors && reader->is_to_run) {
         klx_diagnose_error(reader->diagnostics,
                            (struct klx_position){.file = reader->flags->config},
                            "there is nothing to watch");
@@ -261,7 +261,7 @@ static void load_rules(struct klx_config_reader *reader, struct klx_file_version
         sources.texts.count = 1;
     }
     config->rules = klx_ruleset_load(&sources, reader->diagnostics);
-    if (!config->rules && reader->needs_sources && klx_may_be_partial(config, reader->running)) {
+    if (!config->rules && reader->is_to_run && klx_may_be_partial(config, reader->running)) {
         config->rules = load_sound_rules(sources);
         config->partial = true;
     }
@@ -297,7 +297,7 @@ struct klx_config *klx_config_load(const struct klx_flags *flags, const struct k
                                    struct klx_diagnostics *diagnostics)
 {
     struct klx_config_reader reader = {
-        .flags = flags, .running = running, .diagnostics = diagnostics, .needs_sources = true};
+        .flags = flags, .running = running, .diagnostics = diagnostics, .is_to_run = true};
     return load(reader, versions);
 }
 

@@ -11,7 +11,7 @@ struct klx_config_reader {
     const struct klx_flags *flags;
     const struct klx_config *running;
     struct klx_diagnostics *diagnostics;
-    bool needs_sources; /* `check` cannot know whether `watch` will be given a PATH */
+    bool is_to_run; /* unlike in `check`: sources are needed, and `keep_going` applies */
 
     bool builtin_rules;
     klx_config_strings rule_paths;

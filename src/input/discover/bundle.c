@@ -71,9 +71,8 @@ static void take_node_from_manifest(const struct klx_layout_match *match, struct
 
 static void name_container(struct klx_labels *labels)
 {
-    char *component =
-        klx_str_dup(klx_component_of_container(klx_str_of(klx_labels_get(labels, "pod")),
-                                               klx_str_of(klx_labels_get(labels, "component"))));
+    char *component = klx_str_dup(klx_component_of_container(klx_labels_view(labels, "pod"),
+                                                             klx_labels_view(labels, "component")));
     klx_labels_set(labels, "component", klx_str_of(component));
     free(component);
 }

@@ -170,8 +170,8 @@ static enum klx_source_state state_of(const struct klx_follower *follower, size_
                                       const char **why)
 {
     const struct klx_followed_source *source = &follower->sources.items[index];
-    if (source->stream)
-        return source->stream->kind->state(source->stream, why);
+    if (source->feed)
+        return source->feed->kind->state(source->feed, why);
     *why = source->problem.text[0] ? source->problem.text : problem_of_files(follower, index);
     if (*why)
         return KLX_SOURCE_UNREADABLE;

@@ -22,8 +22,8 @@ struct klx_followed_source {
     struct klx_source *config;
     uint64_t signature; /* to know the source again after a reload */
 
-    bool is_stream;             /* a pipe or the journal, which is never scanned */
-    struct klx_backend *stream; /* its origin's; NULL if an earlier source has the same labels */
+    bool is_feed;             /* a pipe or the journal, which is one origin and is never scanned */
+    struct klx_backend *feed; /* its origin's; NULL if an earlier source has the same labels */
 
     /* What the last rescan found. */
     bool has_files;

@@ -335,7 +335,7 @@ static const struct klx_backend_kind journal_kind = {
     .free = free_journal,
 };
 
-static struct klx_backend *open_stream(const char *unit, int epoll, struct klx_labels *labels)
+static struct klx_backend *open_feed(const char *unit, int epoll, struct klx_labels *labels)
 {
     char *name = klx_format("journal:%s", unit);
     klx_labels_set(labels, "source", klx_str_of(name));
@@ -352,4 +352,4 @@ static struct klx_backend *open_stream(const char *unit, int epoll, struct klx_l
     return &journal->backend;
 }
 
-const struct klx_source_kind klx_journal_source = {.number = 1, .open_stream = open_stream};
+const struct klx_source_kind klx_journal_source = {.number = 1, .open_feed = open_feed};

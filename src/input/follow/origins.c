@@ -80,18 +80,18 @@ static void add_if_stream(struct klx_follower *follower, size_t index)
     struct klx_followed_source *source = &follower->sources.items[index];
     const char *target = source->config->target;
     struct klx_labels labels = {0};
-    source->stream = source->config->kind->open_stream(target, follower->epoll, &labels);
-    source->is_stream = source->stream != NULL;
-    if (!source->is_stream)
+    source->feed = source->config->kind->open_feed(target, follower->epoll, &labels);
+    source->is_feed = source->feed != NULL;
+    if (!source->is_feed)
         return;
 
     char *key = klx_source_relabel(source, &labels);
     if (klx_map_get(&follower->by_key, klx_str_of(key))) {
         klx_fail(&source->problem, "%s: has the same labels as an earlier source, %s", target, key);
-        source->stream->kind->free(source->stream);
-        source->stream = NULL;
+        source->feed->kind->free(source->feed);
+        source->feed = NULL;
     } else {
-        klx_follower_add(follower, &labels, index, source->stream);
+        klx_follower_add(follower, &labels, index, source->feed);
     }
     klx_labels_free(&labels);
     free(key);

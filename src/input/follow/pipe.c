@@ -146,7 +146,7 @@ static const struct klx_backend_kind pipe_kind = {
     .free = free_pipe,
 };
 
-static struct klx_backend *open_stream(const char *path, int epoll, struct klx_labels *labels)
+static struct klx_backend *open_feed(const char *path, int epoll, struct klx_labels *labels)
 {
     struct klx_file_info info;
     if (strcmp(path, "-") == 0) {
@@ -164,4 +164,4 @@ static struct klx_backend *open_stream(const char *path, int epoll, struct klx_l
     return &pipe->backend;
 }
 
-const struct klx_source_kind klx_path_source = {.number = 0, .open_stream = open_stream};
+const struct klx_source_kind klx_path_source = {.number = 0, .open_feed = open_feed};

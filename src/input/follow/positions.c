@@ -31,19 +31,19 @@ static size_t source_signed(const struct klx_follower *follower, uint64_t signat
 {
     for (size_t i = 0; i < follower->sources.count; i++)
         if (follower->sources.items[i].signature == signature &&
-            !follower->sources.items[i].is_stream)
+            !follower->sources.items[i].is_feed)
             return i;
     return KLX_NO_SOURCE;
 }
 
 /* The pipe or journal that was saved with `labels`, which its source has changed since; or NULL. */
-static struct klx_followed_origin *relabelled_stream(const struct klx_follower *follower,
-                                                     const struct klx_labels *labels, uint64_t tag)
+static struct klx_followed_origin *relabelled_feed(const struct klx_follower *follower,
+                                                   const struct klx_labels *labels, uint64_t tag)
 {
     const char *name = klx_labels_get(labels, "source");
     KLX_EACH (origin, follower->origins)
         if (name && !(*origin)->resumed && (*origin)->backend->kind->tag == tag &&
-            klx_str_is(klx_str_of(klx_labels_get(&(*origin)->labels, "source")), name))
+            klx_str_is(klx_labels_view(&(*origin)->labels, "source"), name))
             return *origin;
     return NULL;
 }
@@ -63,7 +63,7 @@ static bool load_origin(struct klx_follower *follower, struct klx_decoder *in)
     struct klx_followed_origin *origin = klx_map_get(&follower->by_key, klx_buf_view(&key));
     if (!origin && tag == klx_file_set_kind.tag)
         origin = klx_follower_add(follower, &labels, source, klx_file_set_new());
-    if (!origin && (origin = relabelled_stream(follower, &labels, tag)))
+    if (!origin && (origin = relabelled_feed(follower, &labels, tag)))
         origin->former_key = klx_str_dup(klx_buf_view(&key));
     if (origin && !origin->resumed && tag == origin->backend->kind->tag) {
         origin->backend->kind->load(origin->backend, &backend);

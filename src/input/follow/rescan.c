@@ -129,7 +129,7 @@ static bool fits_path(const struct klx_labels *labels, const struct klx_labels *
     size_t agreeing = 0;
     KLX_EACH (label, *of_path) {
         const char *had = klx_labels_get(labels, label->name);
-        if (!had || !klx_str_is(klx_str_of(klx_labels_get(of_source, label->name)), label->value) ||
+        if (!had || !klx_str_is(klx_labels_view(of_source, label->name), label->value) ||
             strcmp(label->name, "component") == 0)
             continue;
         if (strcmp(had, label->value) != 0)
@@ -290,7 +290,7 @@ void klx_follower_rescan(struct klx_follower *follower, struct klx_backend_conte
             begin_file_set(&rescan, klx_file_set_of((*origin)->backend));
 
     for (; rescan.source < follower->sources.count; rescan.source++)
-        if (!source_of(&rescan)->is_stream)
+        if (!source_of(&rescan)->is_feed)
             walk_source(&rescan);
     follower->stats.origins_refused = rescan.refused.count;
     klx_map_free(&rescan.refused, free);

@@ -61,8 +61,9 @@ static enum klx_source_state describe_failure(const struct metrics *metrics, str
         klx_buf_add_text(why, "; give the source a `token_file` or a `cert_file` that may get it");
     if (!why->len)
         return KLX_SOURCE_READING;
-    bool nothing_there = response->fault == KLX_HTTP_REFUSED || response->fault == KLX_HTTP_DNS ||
-                         response->fault == KLX_HTTP_TIMED_OUT || response->status == 404;
+    bool nothing_there = response->failure == KLX_HTTP_REFUSED ||
+                         response->failure == KLX_HTTP_DNS ||
+                         response->failure == KLX_HTTP_TIMED_OUT || response->status == 404;
     return nothing_there ? KLX_SOURCE_MISSING : KLX_SOURCE_UNREADABLE;
 }
 

@@ -68,7 +68,7 @@ static void deliver(void *state, const struct klx_source *source, struct klx_inp
 {
     const struct probe *probe = state;
     const struct klx_http_response *response = &probe->response;
-    bool answered = response->fault == KLX_HTTP_ANSWERED;
+    bool answered = response->failure == KLX_HTTP_ANSWERED;
     int code = answered ? response->status : 0;
 
     struct klx_buf failed = {0}, summary = {0};

@@ -1,5 +1,5 @@
 /* Three stages, of which plain UTF-8 needs only the first: stored bytes, expanded bytes, text.
- * A stage that meets a fault notes it and gives what it has; the fault is reported once nothing
+ * A stage that meets a failure notes it and gives what it has; the failure is reported once nothing
  * more comes out. */
 #include "klaxon/input/reader.h"
 
@@ -18,7 +18,7 @@ struct klx_reader {
     int fd;
     bool owns_fd, growing;
     bool ended, failed;
-    struct klx_error fault;
+    struct klx_error failure;
 
     size_t chunk_size; /* of `stored` and `expanded` */
     char *stored;
@@ -116,7 +116,7 @@ KLX_PRINTF(2, 3) static void fail(struct klx_reader *reader, const char *format,
     va_start(arguments, format);
     klx_buf_vprintf(&why, format, arguments);
     va_end(arguments);
-    klx_fail(&reader->fault, "%s: %s", reader->name, klx_buf_text(&why));
+    klx_fail(&reader->failure, "%s: %s", reader->name, klx_buf_text(&why));
     klx_buf_free(&why);
     reader->failed = true;
 }
@@ -134,7 +134,7 @@ static bool read_more(struct klx_reader *reader)
                                          ? pread(reader->fd, into, room, (off_t)reader->bytes_read)
                                          : read(reader->fd, into, room));
     if (got < 0) {
-        klx_fail_errno(&reader->fault, "%s", reader->name);
+        klx_fail_errno(&reader->failure, "%s", reader->name);
         reader->failed = true;
         return false;
     }
@@ -307,7 +307,7 @@ bool klx_reader_next(struct klx_reader *reader, klx_str *chunk, struct klx_error
     *chunk = next_text(reader);
     if (chunk->len > 0 || !reader->failed)
         return true;
-    *error = reader->fault;
+    *error = reader->failure;
     return false;
 }
 

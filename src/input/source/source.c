@@ -26,17 +26,12 @@ void klx_source_drop_labels(const struct klx_source *source, struct klx_labels *
         klx_labels_set(labels, source->drop_labels[i], KLX_STR(""));
 }
 
-static const char *copy_text(struct klx_arena *arena, const char *text)
-{
-    return text ? klx_arena_strdup(arena, klx_str_of(text)) : NULL;
-}
-
 static const char *const *copy_texts(struct klx_arena *arena, const char *const *texts,
                                      size_t count)
 {
     const char **copies = klx_arena_alloc(arena, count, sizeof *copies);
     for (size_t i = 0; i < count; i++)
-        copies[i] = copy_text(arena, texts[i]);
+        copies[i] = klx_arena_text(arena, texts[i]);
     return copies;
 }
 
@@ -46,16 +41,14 @@ struct klx_source *klx_source_copy(const struct klx_source *source)
     struct klx_arena *arena = &owner->arena;
     struct klx_source *copy = &owner->source;
     *copy = *source;
-    copy->name = copy_text(arena, source->name);
-    copy->target = copy_text(arena, source->target);
+    copy->name = klx_arena_text(arena, source->name);
+    copy->target = klx_arena_text(arena, source->target);
     copy->labels = (struct klx_labels){0};
     klx_labels_merge(&copy->labels, &source->labels);
     copy->drop_labels = copy_texts(arena, source->drop_labels, source->drop_label_count);
     copy->series.items = copy_texts(arena, source->series.items, source->series.count);
 
-    copy->http.username = copy_text(arena, source->http.username);
-    copy->http.proxy = copy_text(arena, source->http.proxy);
-    klx_credentials_keep(&copy->http.credentials, arena);
+    klx_http_options_keep(&copy->http, arena);
     return copy;
 }
 

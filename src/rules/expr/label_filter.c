@@ -25,7 +25,7 @@ struct klx_label_filter *klx_label_filter_new(klx_str text, struct klx_position 
 static klx_value read_label(void *labels, klx_str name)
 {
     /* A field's key is followed by a NUL. */
-    return klx_value_unless_empty(klx_str_of(klx_labels_get(labels, name.ptr)));
+    return klx_value_unless_empty(klx_labels_view(labels, name.ptr));
 }
 
 bool klx_label_filter_holds(struct klx_label_filter *filter, const struct klx_labels *labels)

@@ -67,7 +67,7 @@ static void answer(struct stage *stage, size_t replica)
 {
     struct server *server = &stage->servers[replica];
     const char *body = server->request.body.data;
-    struct klx_http_response response = {.fault = KLX_HTTP_REFUSED, .date = KLX_NEVER};
+    struct klx_http_response response = {.failure = KLX_HTTP_REFUSED, .date = KLX_NEVER};
     if (server->status != DOWN && server->status != HANGS) {
         klx_time its_time = OPENING_TIME + stage->elapsed + server->skew;
         response = (struct klx_http_response){
