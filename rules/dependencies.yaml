@@ -8,13 +8,14 @@ events:
     help: an error of a control-plane process itself, about a certificate, a file or a connection
     from: log
     where: >-
-      (raw contains "x509: certificate" or raw contains "x509: cannot validate"
+      not raw contains "webhook"
+      and (raw contains "x509: certificate" or raw contains "x509: cannot validate"
         or raw contains "dial tcp" and raw =~ 'connect: connection|connect: no route|connect: network|connect: cannot|i/o timeout|tcp: lookup '
         or raw contains "no such file or directory"
         or raw contains "permission denied" or raw contains "private key does not match")
       and level in ["warning", "error"]
       and not caller =~ '\b(kube(let|runtime)|remote_(runtime|image)|pod_workers|log\.go|prober|nestedpending|csi_|horizontal)'
-      and raw !~ 'webhook|an error on the server|denied (the )?request|ResponseCode: |TLS handshake error from'
+      and raw !~ 'an error on the server|denied (the )?request|ResponseCode: |TLS handshake error from'
     set:
       error: [attrs.err, attrs.error, message]
       program: [component, '"A control-plane process"']

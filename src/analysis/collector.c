@@ -77,7 +77,8 @@ struct klx_engine_options klx_collector_options(struct klx_collector *collector,
         .labels = labels,
         .sink = klx_collector_take,
         .context = collector,
-        .observer = {see_event, see_progress, collector, collector->observed_types, see_dropped},
+        .observer = {see_event, see_progress, collector, collector->observed_types, see_dropped,
+                     collector->pass->observer.ignores_learners},
     };
 }
 

@@ -130,7 +130,9 @@ static enum cli_status run(const struct cli_args *args)
     };
     struct klx_ruleset *new = cli_load_rules(&sources);
     struct klx_ruleset *old = old_paths.count ? cli_load_rules(&old_sources) : NULL;
-    struct klx_pass passes[] = {[NEW] = {.rules = new}, [OLD] = {.rules = old}};
+    struct klx_observer observer = {.ignores_learners = true}; /* they have no near misses */
+    struct klx_pass passes[] = {
+        [NEW] = {.rules = new, .observer = observer}, [OLD] = {.rules = old, .observer = observer}};
 
     enum cli_status status = CLI_TROUBLE;
     if (new && (old || !old_paths.count))

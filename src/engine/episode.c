@@ -7,7 +7,8 @@ static void report_progress(struct klx_group *group, struct klx_trigger_call *ca
 {
     const struct klx_groups *groups = group->owner;
     struct klx_engine_context *context = groups->context;
-    if (!context->observer.progress)
+    if (!context->observer.progress ||
+        (context->observer.ignores_learners && groups->rule->trigger.kind->learns))
         return;
 
     klx_buf_rewind(&context->scratch, 0);

@@ -38,6 +38,7 @@ struct klx_observer {
     /* A `given` or an `unless` has dropped a match. */
     void (*dropped)(void *context, const struct klx_rule *rule,
                     const struct klx_rule_condition *by);
+    bool ignores_learners; /* `progress` has no use for the rules that learn what is usual */
 };
 
 /* The memory that the groups of several engines share, all on one thread. As it fills, evidence

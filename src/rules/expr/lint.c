@@ -155,10 +155,13 @@ void klx_lint_severity(const struct klx_env *env, const struct klx_yaml_node *no
                        const char *severity)
 {
     static const char *const usual[] = {"none", "info", "warning", "critical"};
+    for (size_t i = 0; i < KLX_COUNT(usual); i++)
+        if (strcmp(usual[i], severity) == 0)
+            return;
     struct klx_suggestion suggestion = {.typed = klx_str_of(severity)};
     for (size_t i = 0; i < KLX_COUNT(usual); i++)
         klx_suggestion_offer(&suggestion, usual[i]);
-    if (!suggestion.best || strcmp(suggestion.best, severity) == 0)
+    if (!suggestion.best)
         return;
     klx_diagnose_warning(env->diagnostics, klx_yaml_position(node),
                          "severity \"%s\" is unknown, and counts as a warning", severity);
