@@ -238,7 +238,9 @@ static klx_duration advance(const struct klx_merger *merger, struct klx_engine *
     if (now == KLX_NEVER)
         return KLX_NEVER;
     klx_engine_advance_merged(engine, horizon_for(merger, now));
-    return klx_engine_next_copy(engine) ? 0 : klx_engine_merged_wait(engine);
+    klx_duration wait = klx_engine_merged_wait(engine);
+    const struct klx_copy *held = klx_engine_next_copy(engine);
+    return held ? KLX_MIN(wait, KLX_MAX(held->time + WRITE_DELAY - merger->wall, 0)) : wait;
 }
 
 static klx_duration run(struct klx_merger *merger, const struct klx_merger_members *members)
