@@ -89,6 +89,19 @@ def measure_idle(watch: Watch, seconds: float) -> None:
     )
 
 
+def measure_busy(watch: Watch, directory: Path, seconds: int) -> None:
+    for second in range(seconds):
+        kinds = [FAULTS[second % 2], *ROUTINE * 25]
+        text = "".join(record(kind, 101 * second + n, utc_now()) for n, kind in enumerate(kinds))
+        for component in COMPONENTS:
+            append(directory / f"{component}.log", text)
+        time.sleep(1)
+    print(
+        f"after {seconds} s of 400 records a second: {watch.mebibytes('VmRSS'):.1f} MiB resident,",
+        f"{watch.metric('klaxon_alerts_firing'):g} alerts firing",
+    )
+
+
 def measure_latency(log: Path, count: int) -> None:
     delays = []
     for n in range(count):
@@ -129,12 +142,14 @@ def main() -> None:
     parser.add_argument("--records", type=int, default=10_000_000)
     parser.add_argument("--pings", type=int, default=500)
     parser.add_argument("--idle", type=float, default=120, metavar="SECONDS")
+    parser.add_argument("--busy", type=int, default=120, metavar="SECONDS")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name:
         directory = Path(name)
         with Watch(options.klaxon, directory, node(directory)) as watch:
             measure_idle(watch, options.idle)
+            measure_busy(watch, directory, options.busy)
             measure_memory(watch, directory / "kube-apiserver.log", options.records)
             measure_latency(directory / "kube-apiserver.log", options.pings)
 
