@@ -22,12 +22,27 @@ static bool is_settled(klx_field field)
     return field.slot != KLX_F_COMPONENT && field.slot != KLX_F_PHASE;
 }
 
+static struct klx_needles needles_in_comparison(struct klx_needle_search *search,
+                                                const struct klx_expr *comparison)
+{
+    const struct klx_named_field *field = comparison->field;
+    if (comparison->negated || field->kind != KLX_STRING || !is_settled(field->field))
+        return none;
+    if (comparison->regex)
+        return klx_needles_in_regex(search, field->field, klx_regex_pattern(comparison->regex));
+    struct klx_alternatives alternatives = {0};
+    KLX_EACH (literal, comparison->literals)
+        klx_alternatives_add(&alternatives,
+                             needles_in_literal(search, comparison, literal->value.string));
+    return klx_alternatives_finish(search, &alternatives);
+}
+
 static struct klx_needles needles_in_expr(struct klx_needle_search *search,
                                           const struct klx_expr *expr)
 {
     struct klx_needles best = none;
     struct klx_alternatives alternatives = {0};
-    if (!expr || expr->negated || (expr->field && !is_settled(expr->field->field)))
+    if (!expr)
         return none;
     switch (expr->op) {
     case KLX_OP_AND:
@@ -39,17 +54,11 @@ static struct klx_needles needles_in_expr(struct klx_needle_search *search,
             klx_alternatives_add(&alternatives, needles_in_expr(search, *operand));
         return klx_alternatives_finish(search, &alternatives);
     case KLX_OP_MATCHES:
-        return klx_needles_in_regex(search, expr->field->field, klx_regex_pattern(expr->regex));
     case KLX_OP_EQUAL:
     case KLX_OP_CONTAINS:
     case KLX_OP_STARTS:
     case KLX_OP_ENDS:
-        if (expr->field->kind != KLX_STRING)
-            return none;
-        KLX_EACH (literal, expr->literals)
-            klx_alternatives_add(&alternatives,
-                                 needles_in_literal(search, expr, literal->value.string));
-        return klx_alternatives_finish(search, &alternatives);
+        return needles_in_comparison(search, expr);
     default:
         return none;
     }
