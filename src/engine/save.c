@@ -161,8 +161,6 @@ static struct klx_alert *load_announced(struct klx_decoder *in)
 {
     struct klx_decoder section = klx_get_section(in);
     struct klx_alert *alert = klx_more(&section) ? klx_alert_load(&section) : NULL;
-    if (alert && alert->starts_at == KLX_NEVER)
-        section.failed = true;
     klx_leave_section(in, &section);
     return alert;
 }

@@ -164,6 +164,7 @@ struct klx_alert *klx_alert_load(struct klx_decoder *in)
     klx_labels_load(&alert->labels, in);
     klx_labels_load(&alert->annotations, in);
     alert->starts_at = klx_get_time(in);
+    in->failed |= alert->starts_at == KLX_NEVER;
     alert->ends_at = klx_get_time(in);
     alert->count = klx_get_uint(in);
     for (size_t left = klx_get_count(in, MOST_SAVED_SAMPLES); left > 0; left--)

@@ -92,7 +92,7 @@ static bool load_entry(struct klx_outbox *outbox, struct klx_decoder in, klx_mon
         news = klx_get_choice(&in, KLX_INCIDENT_RETURNED + 1);
         load_members(&in, &members);
     }
-    if (!alert || in.failed || alert->starts_at == KLX_NEVER || late_episodes > UINT32_MAX ||
+    if (!alert || in.failed || late_episodes > UINT32_MAX ||
         (late_episodes && klx_alert_firing(alert))) {
         klx_alert_free(alert);
         klx_alerts_free(&members);

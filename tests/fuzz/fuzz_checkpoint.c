@@ -150,7 +150,6 @@ static void load(struct daemon *daemon, klx_str file)
     for (enum klx_receiver_kind kind = 0; kind <= KLX_RECEIVER_WEBHOOK; kind++) {
         struct klx_receiver receiver = klx_receiver_defaults(kind);
         receiver.name = klx_receiver_kind_name(kind);
-        receiver.name = klx_receiver_kind_name(kind);
         receiver.urls[receiver.url_count++] = "http://receiver.invalid";
         daemon->channels[kind] = klx_channel_new(&receiver, &daemon->next_replica_id);
         struct klx_decoder in = {.rest = klx_checkpoint_section(file, receiver.name)};
