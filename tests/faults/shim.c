@@ -83,7 +83,8 @@ static void record(long number, bool settled)
 static bool stops_in_fork(void)
 {
     int ends[2];
-    pid_t child = pipe(ends) == 0 ? fork() : -1;
+    /* The pipe is read only at the end, and a fork that carries on may print more than it holds. */
+    pid_t child = pipe2(ends, O_NONBLOCK) == 0 ? fork() : -1;
     if (child < 0)
         abort();
     if (child == 0) {
