@@ -47,7 +47,7 @@ klaxon_folder(report klx_rules)
 klaxon_folder(daemon klx_pipeline klx_notify klx_report PkgConfig::libmicrohttpd)
 klaxon_folder(cli klx_daemon klx_analysis)
 
-# No record passes through these, and their code is resident on every node that runs `watch`.
+# Little time is spent in these, and their code is resident on every node that runs `watch`.
 if(CMAKE_BUILD_TYPE STREQUAL "Release")
   foreach(name cli daemon http incident notify report)
     target_compile_options(klx_${name} PRIVATE -Os)
