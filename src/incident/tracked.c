@@ -107,10 +107,12 @@ static void drop_past(struct klx_incident_tracker *tracker, klx_mono now)
         struct klx_tracked_alert *tracked = tracker->alerts.items[i];
         bool surplus = tracked->incident && !klx_alert_firing(tracked->alert) &&
                        ++tracked->incident->ended_alerts > KLX_TRACKER_MOST_ENDED_IN_INCIDENT;
-        surplus &= !tracked->is_cause;
-        tracker->dropped += surplus && !is_past(tracked, now);
-        if (surplus || is_past(tracked, now))
+        if (is_past(tracked, now)) {
             drop(tracker, &tracker->alerts.items[i]);
+        } else if (surplus && !tracked->is_cause) {
+            drop(tracker, &tracker->alerts.items[i]);
+            tracker->dropped++;
+        }
     }
 }
 

@@ -32,3 +32,9 @@ void *klx_map_next(const struct klx_map *map, size_t *cursor);
 
 /* Frees the table, and each value with `free_value` unless that is NULL. Leaves an empty map. */
 void klx_map_free(struct klx_map *map, void (*free_value)(void *));
+
+/* A key that is a view of `*hash`. */
+static inline klx_str klx_key_of_hash(const uint64_t *hash)
+{
+    return (klx_str){(const char *)hash, sizeof *hash};
+}

@@ -17,15 +17,10 @@ struct window {
     klx_time newest;            /* event, with a value or without */
 };
 
-static klx_str key_of(const uint64_t *hash)
-{
-    return (klx_str){(const char *)hash, sizeof *hash};
-}
-
 static struct value *take_out(struct window *window, struct value *value)
 {
     TAILQ_REMOVE(&window->by_age, value, link);
-    return klx_map_remove(&window->by_hash, key_of(&value->hash));
+    return klx_map_remove(&window->by_hash, klx_key_of_hash(&value->hash));
 }
 
 static void see(struct window *window, uint64_t hash, klx_time time, size_t most)
@@ -33,7 +28,7 @@ static void see(struct window *window, uint64_t hash, klx_time time, size_t most
     if (!window->by_hash.count)
         TAILQ_INIT(&window->by_age);
 
-    struct value *value = klx_map_get(&window->by_hash, key_of(&hash));
+    struct value *value = klx_map_get(&window->by_hash, klx_key_of_hash(&hash));
     if (value) {
         TAILQ_REMOVE(&window->by_age, value, link);
     } else {
@@ -41,7 +36,7 @@ static void see(struct window *window, uint64_t hash, klx_time time, size_t most
         bool full = oldest && window->by_hash.count == most;
         value = full ? take_out(window, oldest) : klx_alloc(1, sizeof *value);
         value->hash = hash;
-        klx_map_put(&window->by_hash, key_of(&value->hash), value);
+        klx_map_put(&window->by_hash, klx_key_of_hash(&value->hash), value);
     }
     value->seen = time;
     TAILQ_INSERT_TAIL(&window->by_age, value, link);

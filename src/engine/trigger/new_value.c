@@ -45,11 +45,6 @@ struct group {
     size_t reached; /* by the value of its latest event */
 };
 
-static klx_str key_of(const uint64_t *hash)
-{
-    return (klx_str){(const char *)hash, sizeof *hash};
-}
-
 static void settle(struct memory *memory, struct value *value, enum stage stage)
 {
     memory->times -= value->times.count;
@@ -71,7 +66,7 @@ static struct value *add_value(struct memory *memory, uint64_t hash)
         TAILQ_INIT(&memory->by_silence);
     struct value *value = klx_alloc(1, sizeof *value);
     value->hash = hash;
-    klx_map_put(&memory->values, key_of(&value->hash), value);
+    klx_map_put(&memory->values, klx_key_of_hash(&value->hash), value);
     TAILQ_INSERT_TAIL(&memory->by_silence, value, link);
     return value;
 }
@@ -80,7 +75,7 @@ static void forget_most_silent(struct memory *memory)
 {
     struct value *value = TAILQ_FIRST(&memory->by_silence);
     TAILQ_REMOVE(&memory->by_silence, value, link);
-    klx_map_remove(&memory->values, key_of(&value->hash));
+    klx_map_remove(&memory->values, klx_key_of_hash(&value->hash));
     settle(memory, value, KNOWN);
     free_value(value);
 }
@@ -88,7 +83,7 @@ static void forget_most_silent(struct memory *memory)
 /* The value under `hash`, now the one seen last; or NULL. */
 static struct value *recall(struct memory *memory, uint64_t hash)
 {
-    struct value *value = klx_map_get(&memory->values, key_of(&hash));
+    struct value *value = klx_map_get(&memory->values, klx_key_of_hash(&hash));
     if (value) {
         TAILQ_REMOVE(&memory->by_silence, value, link);
         TAILQ_INSERT_TAIL(&memory->by_silence, value, link);
@@ -299,7 +294,7 @@ static void load_value(const struct klx_trigger_call *call, struct klx_decoder *
 {
     struct memory *memory = call->shared;
     uint64_t hash = klx_get_uint(in), stage = klx_get_uint(in);
-    if (stage > REPORTED || klx_map_get(&memory->values, key_of(&hash))) {
+    if (stage > REPORTED || klx_map_get(&memory->values, klx_key_of_hash(&hash))) {
         in->failed = true;
         return;
     }

@@ -1,6 +1,7 @@
 #include "lint.h"
 
 #include "klaxon/base/suggestion.h"
+#include "klaxon/model/alert.h"
 
 enum {
     MOST_CLAUSES_COMPARED = 64
@@ -154,13 +155,12 @@ void klx_lint_by(const struct klx_env *env, const struct klx_yaml_node *node,
 void klx_lint_severity(const struct klx_env *env, const struct klx_yaml_node *node,
                        const char *severity)
 {
-    static const char *const usual[] = {"none", "info", "warning", "critical"};
-    for (size_t i = 0; i < KLX_COUNT(usual); i++)
-        if (strcmp(usual[i], severity) == 0)
-            return;
+    enum klx_severity known;
+    if (klx_severity_parse(severity, &known))
+        return;
     struct klx_suggestion suggestion = {.typed = klx_str_of(severity)};
-    for (size_t i = 0; i < KLX_COUNT(usual); i++)
-        klx_suggestion_offer(&suggestion, usual[i]);
+    for (known = KLX_SEVERITY_NONE; known <= KLX_SEVERITY_CRITICAL; known++)
+        klx_suggestion_offer(&suggestion, klx_severity_name(known));
     if (!suggestion.best)
         return;
     klx_diagnose_warning(env->diagnostics, klx_yaml_position(node),

@@ -56,11 +56,6 @@ static void loader_free(struct klx_loader *loader)
     klx_arena_free(&loader->scratch);
 }
 
-static klx_str key_of(const uint64_t *hash)
-{
-    return (klx_str){(const char *)hash, sizeof *hash};
-}
-
 struct klx_ruleset *klx_ruleset_load(const struct klx_rule_sources *sources,
                                      struct klx_diagnostics *diagnostics)
 {
@@ -75,7 +70,8 @@ struct klx_ruleset *klx_ruleset_load(const struct klx_rule_sources *sources,
     loader.set->dispatch = klx_dispatch_build(loader.set, &loader.store->arena);
     klx_list_series(loader.set);
     KLX_EACH (rule, loader.set->rules)
-        klx_map_put(&loader.store->rules_by_copy_hash, key_of(&rule->copy_hash), (void *)rule);
+        klx_map_put(&loader.store->rules_by_copy_hash, klx_key_of_hash(&rule->copy_hash),
+                    (void *)rule);
     return loader.set;
 }
 
@@ -110,7 +106,7 @@ const struct klx_rule *klx_ruleset_rule(const struct klx_ruleset *set, const cha
 
 const struct klx_rule *klx_ruleset_rule_of_copy(const struct klx_ruleset *set, uint64_t copy_hash)
 {
-    return klx_map_get(&set->store->rules_by_copy_hash, key_of(&copy_hash));
+    return klx_map_get(&set->store->rules_by_copy_hash, klx_key_of_hash(&copy_hash));
 }
 
 klx_type_id klx_ruleset_type(const struct klx_ruleset *set, const char *name)
